@@ -1,0 +1,47 @@
+cmake_minimum_required(VERSION 3.22)
+project(proctor VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Runs untrusted code against tests and returns a verdict that the code cannot forge")
+
+option(PROCTOR_TESTS "Build the unit tests" ON)
+option(PROCTOR_FUZZ "Build the fuzz targets (needs Clang)" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fstack-protector-strong)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # g++ 12 reports both falsely inside std::string and std::variant.
+  add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+endif()
+if(PROCTOR_FUZZ)
+  add_compile_options(-g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
+endif()
+
+find_package(Threads REQUIRED)
+# Linked statically: each sandbox starts this program again, and shared libraries slow every start.
+find_library(NETTLE libnettle.a REQUIRED)
+find_library(ZLIB libz.a REQUIRED)
+if(PROCTOR_TESTS)
+  enable_testing()
+  find_package(GTest REQUIRED)
+  find_library(RAPIDCHECK rapidcheck REQUIRED)
+endif()
+
+include(cmake/layer.cmake)
+file(GLOB layers CONFIGURE_DEPENDS src/*/CMakeLists.txt)
+foreach(layer ${layers})
+  get_filename_component(folder ${layer} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()
+include(cmake/package.cmake)
