@@ -1,0 +1,1 @@
+"""The driver that runs inside the sandbox. Imports cost time on every run, so most are lazy."""

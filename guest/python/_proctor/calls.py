@@ -1,0 +1,70 @@
+"""Answers the judge's calls of the solution's functions."""
+
+from _proctor import failures, loading, wire
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def run(request: "dict[str, Any]", channel: wire.Channel) -> None:
+    plain_only = request.get("plain_only", False)
+    try:
+        solution = loading.load_solution(request["solution"])
+        channel.send(("ready",))
+        while call := channel.receive():
+            event = answer(solution, *call)
+            try:
+                channel.send(event, plain_only)
+            except wire.TooLarge as error:
+                channel.send(("refused", {"status": "wrong_answer", "message": str(error)}))
+    except wire.NotPlain:
+        channel.send(("not_plain",))
+    except BaseException as error:
+        channel.send(("failed", failures.of_solution(error)))
+
+
+def answer(
+    solution: object, name: str, arguments: "list[object]", keywords: "list[str]"
+) -> "tuple[str, object]":
+    named = {}
+    if keywords:
+        named = dict(zip(keywords, arguments[-len(keywords) :]))
+        del arguments[-len(keywords) :]
+    function = None
+    try:
+        function = find_function(solution, name)
+        if not callable(function):
+            message = f"the solution defines no function named {name}"
+            return "refused", {"status": "runtime_error", "message": message}
+        return "value", function(*arguments, **named)
+    except MemoryError:
+        raise
+    except Exception as error:
+        entered = function is not None and was_entered(function, arguments, named, error)
+        return "raised" if entered else "refused", failures.describe(error, "runtime_error")
+
+
+def find_function(solution: object, name: str) -> "Any":
+    """`Class.method` is taken from a fresh instance."""
+    owner, _, name = name.rpartition(".")
+    if owner:
+        solution = getattr(solution, owner)()
+    return getattr(solution, name, None)
+
+
+def was_entered(
+    function: "Any", arguments: "list[object]", named: "dict[str, object]", error: Exception
+) -> bool:
+    """False where the exception only says that the function does not take these arguments."""
+    if type(error) is not TypeError:
+        return True
+    if type(function) is type(was_entered) and not hasattr(function, "__wrapped__"):
+        return error.__traceback__ is not None and error.__traceback__.tb_next is not None
+    import inspect
+
+    try:
+        inspect.signature(function).bind(*arguments, **named)
+    except (TypeError, ValueError):
+        return False
+    return True

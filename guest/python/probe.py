@@ -1,0 +1,53 @@
+"""Describes this interpreter, and compiles the driver for it. Runs once, outside the sandbox.
+
+Reads `{file name: source}` and writes one map, both in the wire encoding.
+"""
+
+import marshal
+import sys
+
+OLDEST = (3, 8)
+
+
+def describe(sources: "dict[str, bytes]") -> "dict[str, object]":
+    import importlib.util
+    import os
+    import site
+
+    def compiled(name: str) -> bytes:
+        return marshal.dumps(compile(sources[name], "<proctor>/" + name, "exec"))
+
+    modules = {}
+    for name in sources:
+        if name.startswith("_proctor/"):
+            module = name[: -len(".py")].replace("/__init__", "").replace("/", ".")
+            modules[module] = (name.endswith("/__init__.py"), compiled(name))
+
+    # Only a prefix's program folders: it may also be a home folder or a project.
+    prefixes = {sys.prefix, sys.exec_prefix, sys.base_prefix, sys.base_exec_prefix}
+    parts = ("bin", "lib", "lib64", "pyvenv.cfg", "share/zoneinfo")
+    visible = [os.path.join(prefix, part) for prefix in sorted(prefixes) for part in parts]
+    packages = [p for p in sys.path if os.path.basename(p) in ("site-packages", "dist-packages")]
+    visible += [sys.executable, os.path.dirname(os.__file__), *packages]
+    visible = [place for place in visible if os.path.exists(place)]
+    # Anything else on the path is an editable install: a project, which may hold its tests.
+    path = [p for p in sys.path if any((p + "/").startswith(v + "/") for v in visible)]
+
+    return {
+        "executable": sys.executable,
+        "version": "Python " + sys.version.split()[0],
+        "visible": visible,
+        "packages": packages,
+        "watched": [sys.executable, site.getusersitepackages(), *site.getsitepackages()],
+        "main": importlib.util.MAGIC_NUMBER + bytes(12) + compiled("main.py"),
+        "bundle": marshal.dumps((path, sys.prefix, sys.exec_prefix, modules)),
+    }
+
+
+if __name__ == "__main__":
+    if sys.version_info < OLDEST:
+        sys.exit("it is older than Python 3.8")
+    # The current folder may hold a submission.
+    sys.path[:] = [place for place in sys.path if place]
+    answer = describe(marshal.loads(sys.stdin.buffer.read()))
+    sys.stdout.buffer.write(marshal.dumps(answer, 2))
