@@ -81,6 +81,10 @@ std::vector<std::string> list_folder(const std::string& path) {
   return names;
 }
 
+bool is_program(std::string_view content) {
+  return content.starts_with("#!") || content.starts_with("\177ELF");
+}
+
 bool exists(const std::string& path) {
   struct stat status{};
   return ::stat(path.c_str(), &status) == 0;

@@ -31,6 +31,9 @@ void make_folders(const std::string& path);
 /// The names in a folder, sorted; none if it cannot be read.
 std::vector<std::string> list_folder(const std::string& path);
 
+/// Whether the kernel could run a file with this content: an ELF binary, or a "#!" script.
+bool is_program(std::string_view content);
+
 bool exists(const std::string& path);
 bool is_folder(const std::string& path);
 
@@ -47,10 +50,10 @@ std::optional<std::string> find_on_path(std::string_view program);
 std::string environment(const char* name);
 
 // These look only at the text of a path.
-std::string base_name(std::string_view path);  ///< "a/b.py" gives "b.py".
-std::string stem(std::string_view path);       ///< "b".
-std::string extension(std::string_view path);  ///< ".py", in lower case.
-std::string parent(std::string_view path);     ///< "a".
+std::string base_name(std::string_view path);                    ///< "a/b.py" gives "b.py".
+std::string stem(std::string_view path);                         ///< "b".
+std::string extension(std::string_view path);                    ///< ".py", in lower case.
+std::string parent(std::string_view path);                       ///< "a".
 bool is_within(std::string_view path, std::string_view folder);  ///< True for the folder itself.
 
 }  // namespace proctor

@@ -52,6 +52,7 @@ struct Usage {
   Seconds cpu{};
   Seconds queued{};  ///< Spent ready to run, but waiting for a processor.
   Bytes peak_memory;
+  Clock::time_point since, until;  ///< When the job began, and when this was measured.
 };
 
 struct Exit {

@@ -2,6 +2,7 @@
 
 #include <poll.h>
 
+#include <array>
 #include <deque>
 #include <optional>
 #include <string>
@@ -64,6 +65,9 @@ class Process {
   void receive_report();
 
   Box& box_;
+  // The job's ends of the pipes. While we hold them, a write raises no SIGPIPE, and the job's end
+  // wakes us once, through the keeper, not once for each pipe.
+  std::array<Fd, 4> held_;
   Fd requests_;
   std::deque<std::string> owned_;
   std::deque<std::string_view> unsent_;

@@ -17,6 +17,7 @@ class Supervisor {
 
   /// A `peer` runs on the same clock, and its limits count too; its channel is not read.
   Supervisor(Process& process, Seconds limit, Process* peer = nullptr);
+  ~Supervisor();
 
   /// `ended` comes after the last frame, or as soon as the peer is ended by a limit of its box.
   Event next();
@@ -27,6 +28,9 @@ class Supervisor {
   /// Gives the process its whole time again, for its next case or request.
   void restart_clock();
   bool out_of_time() const;
+
+  /// Whether the channel holds bytes that `next` has not given as a frame.
+  bool has_unread_bytes() const;
 
  private:
   Usage usage() const;
@@ -41,17 +45,18 @@ class Supervisor {
   std::string_view frame_;
 };
 
-/// What a job that speaks no protocol left behind.
+/// What a job left behind.
 struct Finished {
-  Supervisor::Event event;  ///< `ended`, `time_limit` or `output_limit`.
+  Supervisor::Event event;  ///< Never `frame`.
   Exit exit;
   Usage usage;
   std::string output, errors;
+  std::string last_frame;  ///< The last that it wrote to its channel, if any.
 
   bool succeeded() const { return event == Supervisor::Event::ended && exit.succeeded(); }
 };
 
-/// Runs a job to its end, with `request` on its channel. Frames that it writes are dropped.
+/// Runs a job to its end, with `request` on its channel.
 Finished run_to_end(Box& box, const Job& job, Seconds limit, const Streams& streams = {},
                     std::string_view request = {});
 

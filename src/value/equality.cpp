@@ -41,9 +41,10 @@ bool near(const Value& got, const Value& expected, const Equality& rule) {
   if (same_number(got, expected)) return true;
   if (rule.absolute_tolerance == 0 && rule.relative_tolerance == 0) return false;
   const double target = expected.real();
-  return std::isfinite(target) &&
-         std::fabs(got.real() - target) <=
-             rule.absolute_tolerance + rule.relative_tolerance * std::fabs(target);
+  const double relative = rule.relative_tolerance * std::fabs(target);
+  const double allowed = rule.either_tolerance ? std::max(rule.absolute_tolerance, relative)
+                                               : rule.absolute_tolerance + relative;
+  return std::isfinite(target) && std::fabs(got.real() - target) <= allowed;
 }
 
 // Equal for values that are equal without a tolerance.

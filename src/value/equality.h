@@ -11,6 +11,7 @@ struct Equality {
   /// Numbers, except in keys and sets, match within absolute + relative × |expected|.
   double absolute_tolerance = 0;
   double relative_tolerance = 0;
+  bool either_tolerance = false;  ///< Within the larger of the two, not their sum.
 };
 
 /// Takes time in proportion to the size of `expected`, whatever `got` holds.

@@ -70,7 +70,8 @@ class Parser {
     if (at_ != integer_end) return std::strtod(std::string(token).c_str(), nullptr);
     std::int64_t small = 0;
     if (std::from_chars(token.begin(), token.end(), small).ec == std::errc()) return small;
-    if (token.size() > longest_integer) fail(cat("an integer of over ", longest_integer, " digits"));
+    if (token.size() > longest_integer)
+      fail(cat("an integer of over ", longest_integer, " digits"));
     return BigInt::from_decimal(token);
   }
 

@@ -117,10 +117,13 @@ const Value& Value::operator[](std::string_view key) const {
 }
 
 std::string_view describe(Value::Kind kind) {
-  constexpr std::array names = {
-      "nothing",  "a boolean", "an integer", "a large integer", "a number", "a complex number",
-      "a string", "bytes",     "a list",     "a tuple",         "a set",    "a frozen set",
-      "an object", "an object that is not plain data"};
+  constexpr std::array names = {"nothing",    "a boolean",
+                                "an integer", "a large integer",
+                                "a number",   "a complex number",
+                                "a string",   "bytes",
+                                "a list",     "a tuple",
+                                "a set",      "a frozen set",
+                                "an object",  "an object that is not plain data"};
   return names.at(static_cast<std::size_t>(kind));
 }
 

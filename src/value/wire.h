@@ -16,6 +16,7 @@ struct Bounds {
 
 /// What a value from a solution may hold. The drivers know the same figures.
 constexpr Bounds guest_bounds{.depth = 1000, .items = 8'000'000};
+constexpr Bounds trusted_bounds{.depth = 2100, .items = SIZE_MAX};
 constexpr Bytes largest_frame = 64_MiB;
 constexpr std::size_t header_size = 4;
 

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace proctor {
+
+struct CommandResult {
+  bool succeeded = false;
+  std::string output, errors;
+};
+
+/// Runs a trusted program outside any sandbox, as the user would, and waits for it. For asking a
+/// toolchain about itself; never for anything that a submission can influence.
+CommandResult run_command(const std::vector<std::string>& command, std::string_view input = {});
+
+/// For `execve`: pointers into `texts`, then a null one.
+std::vector<char*> c_strings(const std::vector<std::string>& texts);
+
+}  // namespace proctor

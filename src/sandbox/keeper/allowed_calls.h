@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+
+namespace proctor::sandbox {
+
+/// The system calls that a job may make with any arguments.
+std::span<const int> allowed_calls();
+
+/// Those that change a file's mode, owner or times, which Landlock does not cover.
+std::span<const int> metadata_calls();
+
+}  // namespace proctor::sandbox

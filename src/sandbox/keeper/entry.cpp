@@ -1,0 +1,80 @@
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+
+#include "base/text.h"
+#include "sandbox/keeper/keeper.h"
+#include "sandbox/keeper/namespaces.h"
+#include "sandbox/messages.h"
+#include "value/wire.h"
+
+namespace proctor::sandbox {
+namespace {
+
+// Whatever proctor's own parent left open, ignored or blocked must not reach a job.
+void forget_inheritance() {
+  if (::syscall(SYS_close_range, keeper_spec_fd + 1, ~0U, 0) != 0) {
+    for (const std::string& name : list_folder("/proc/self/fd")) {
+      if (std::stoi(name) > keeper_spec_fd) ::close(std::stoi(name));
+    }
+  }
+  ::fcntl(keeper_control_fd, F_SETFD, FD_CLOEXEC);
+  const Fd null(must(::open("/dev/null", O_RDWR), "open /dev/null"));
+  for (int stream = 0; stream < 3; ++stream) ::dup2(null.get(), stream);
+  for (int signal = 1; signal < NSIG; ++signal) ::signal(signal, SIG_DFL);
+  // The keeper ends when the judge does, after cleaning up, and for no other signal.
+  sigset_t all;
+  ::sigfillset(&all);
+  ::sigprocmask(SIG_SETMASK, &all, nullptr);
+  // The folders above its files decide who can reach them.
+  ::umask(0);
+}
+
+void keep() {
+  forget_inheritance();
+  // Not "proctor", so that killing every process of that name leaves it to clean up.
+  ::prctl(PR_SET_NAME, "box-keeper");
+  // When the machine runs out of memory, jobs go first.
+  write_all(Fd(::open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC)).get(), "1000");
+
+  const BoxSpec spec = unpack_spec(wire::decode(read_all(Fd(keeper_spec_fd).get()).value_or("")));
+  const Identity identity = choose_identity();
+  const View view = plan_view(spec);
+  Landlock landlock;
+  if (spec.isolation == Isolation::landlock) landlock = Landlock::detect(spec.newest_landlock_abi);
+  if (spec.isolation == Isolation::namespaces) {
+    try {
+      enter_namespaces(identity);
+      build_root(spec, view, identity);
+    } catch (const JudgeError& error) {
+      throw IsolationUnavailable(cat("user namespaces are not available: ", error.what()));
+    }
+  }
+  must(::prctl(PR_SET_CHILD_SUBREAPER, 1), "adopt orphans");
+  ::prctl(PR_SET_DUMPABLE, 0);
+
+  const Scratch scratch(spec, identity);
+  const Launcher launcher{spec, view, scratch, identity, landlock};
+  Keeper(launcher).serve();
+}
+
+}  // namespace
+
+void become_keeper_if_asked(int argc, char** argv) {
+  if (argc != 1 || std::string_view(argv[0]) != keeper_name) return;
+  try {
+    keep();
+  } catch (const IsolationUnavailable& error) {
+    send_message(keeper_control_fd, message(Say::unavailable, error.what()));
+  } catch (const std::exception& error) {
+    send_message(keeper_control_fd, message(Say::fault, error.what()));
+  }
+  ::_exit(0);
+}
+
+}  // namespace proctor::sandbox

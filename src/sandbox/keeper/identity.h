@@ -1,0 +1,29 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+
+namespace proctor::sandbox {
+
+/// The user that jobs run as.
+struct Identity {
+  uid_t uid;
+  gid_t gid;
+  bool switched = false;  ///< We are root, and jobs are not.
+  bool unique = false;    ///< No other process on the machine has this uid.
+};
+
+Identity choose_identity();
+
+/// Called by the parent of a new user namespace.
+void map_identity(pid_t child, const Identity& identity);
+
+/// Whether a user other than the owner can walk to `path`.
+bool open_to_all(const std::string& path);
+
+/// Takes on the identity, and gives up every privilege for good. `keep_traversal` keeps the right
+/// to pass through closed folders, for a toolchain in root's home; Landlock still bounds reading.
+void become(const Identity& identity, bool keep_traversal);
+
+}  // namespace proctor::sandbox

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "sandbox/keeper/identity.h"
+#include "sandbox/keeper/view.h"
+
+namespace proctor::sandbox {
+
+/// Returns in a child that is pid 1 of new user, mount, pid, ipc, uts and network namespaces.
+/// The caller's own process only waits for it, and then exits.
+void enter_namespaces(const Identity& identity);
+
+/// Inside those namespaces: the folder that holds `work` and `drivers`.
+constexpr const char* namespace_home = "/sandbox";
+
+/// Replaces the file system by the view, the drivers, and one small tmpfs behind `work`, /tmp and
+/// /dev/shm. Nothing else is writable.
+void build_root(const BoxSpec& spec, const View& view, const Identity& identity);
+
+}  // namespace proctor::sandbox
