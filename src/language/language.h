@@ -27,8 +27,9 @@ struct TestProgram {
 
   // For data sets whose tests share the solution's global names, instead of importing them.
   bool shares_globals = false;
-  std::string prelude;                    ///< Trusted text that is run before the tests.
-  std::vector<std::string> entry_points;  ///< Names that are the solution's, whatever else binds them.
+  std::string prelude;  ///< Trusted text that is run before the tests.
+  std::vector<std::string>
+      entry_points;  ///< Names that are the solution's, whatever else binds them.
 };
 
 enum class Purpose {

@@ -58,7 +58,7 @@ def _exit(code: object = None) -> None:
 def prepare() -> None:
     """In the fork server, once."""
     builtins.exit = builtins.quit = _exit  # type: ignore[assignment]
-    actions = dict.fromkeys(GENERATORS, _seed_generator)
+    actions: dict[str, Callable[[Any], None]] = dict.fromkeys(GENERATORS, _seed_generator)
     if b"PROCTOR_NO_SHM" in posix.environ:
         actions["multiprocessing.synchronize"] = _avoid_shared_memory_folder
         actions["multiprocessing.heap"] = _avoid_shared_memory_folder

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from typing import Any, Callable
 
 SCALARS = frozenset((type(None), bool, int, float, complex, str, bytes))
-TAGS = {list: b"[", tuple: b"(", set: b"<", frozenset: b">"}
+TAGS: "dict[type, bytes]" = {list: b"[", tuple: b"(", set: b"<", frozenset: b">"}
 BASE_VALUES: "dict[type, Callable[[Any], object]]" = {
     int: int.__int__,
     float: float.__float__,

@@ -12,7 +12,7 @@ from typing import Any
 SEMAPHORE_SIZE = 64
 
 _NamedLock = _multiprocessing.SemLock
-_pages = []
+_pages: "list[mmap.mmap]" = []
 
 
 class UnnamedLock(_NamedLock):  # type: ignore[misc, valid-type]

@@ -26,6 +26,7 @@ def serve(warm_modules: "list[str]") -> "NoReturn":
 
     keeper = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, 3)
     room = _socket.CMSG_SPACE(4 * MOST_DESCRIPTORS)
+    posix.write(3, wire.frame(None))
     while True:
         order, attached, _, _ = keeper.recvmsg(1, room)
         if not order:
@@ -72,6 +73,6 @@ def run_job(descriptors: "tuple[int, ...]") -> "NoReturn":
         code = sys.modules[name].run(request, channel) or 0
         wire.flush_streams()
     except BaseException:
-        sys.__excepthook__(*sys.exc_info())  # type: ignore[arg-type]
+        sys.__excepthook__(*sys.exc_info())
     finally:
         posix._exit(code)
