@@ -46,6 +46,9 @@ class Judge {
   /// The tier in use, found by running a job in it. Throws JudgeError where none works.
   sandbox::Isolation isolation();
 
+  /// Empty unless the strongest tier was tried, and the machine does not allow it.
+  std::string why_not_namespaces();
+
  private:
   class Lanes;
   std::unique_ptr<Lanes> lanes_;

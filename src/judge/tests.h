@@ -41,6 +41,7 @@ class CallTests {
     std::size_t request_offset = 0;
     bool must_raise = false;
     bool accepts_identical = false;
+    bool needs_same_size = false;
     Comparison comparison;
   };
 

@@ -37,7 +37,7 @@ struct CaseResult {
 struct Verdict {
   Status status = Status::incomplete;
   std::vector<CaseResult> cases;
-  std::string message;  ///< Why it failed, where no one case is to blame.
+  std::string message;             ///< Why it failed, where no one case is to blame.
   std::vector<std::string> notes;  ///< What a reader should know, such as why it is not sealed.
   Integrity integrity = Integrity::shared;
   sandbox::Isolation isolation = sandbox::Isolation::none;
