@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "judge/verdict.h"
+
+namespace proctor::cli {
+
+/// The verdict for a person: the failures first, and the summary last, where the eye lands.
+std::string verdict_text(const Verdict& verdict, Reveal reveal);
+
+}  // namespace proctor::cli

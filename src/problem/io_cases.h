@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "judge/tests.h"
+
+namespace proctor {
+
+/// A folder of `NAME.in` with `NAME.out` or `NAME.ans`, or a JSON file with the lists `inputs` and
+/// `outputs`. The content is `IoTests`. Throws InputError.
+Tests read_io_cases(const std::string& path);
+
+}  // namespace proctor
