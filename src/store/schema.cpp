@@ -1,0 +1,30 @@
+#include "store/schema.h"
+
+namespace proctor::store {
+namespace {
+
+// Only ever add to the end. Times are milliseconds since 1970, and a `document` is JSON.
+constexpr const char* scripts[] = {
+    R"(
+CREATE TABLE sessions (
+  id TEXT PRIMARY KEY, status TEXT NOT NULL, created INTEGER NOT NULL, started INTEGER NOT NULL,
+  earlier_runtime INTEGER NOT NULL, metadata TEXT NOT NULL, document TEXT NOT NULL);
+CREATE TABLE session_events (
+  session TEXT NOT NULL, seq INTEGER NOT NULL, type TEXT NOT NULL, run TEXT,
+  document TEXT NOT NULL, PRIMARY KEY (session, seq)) WITHOUT ROWID;
+CREATE TABLE runs (
+  id TEXT PRIMARY KEY, session TEXT NOT NULL, status TEXT NOT NULL, document TEXT NOT NULL);
+CREATE TABLE run_entries (
+  run TEXT NOT NULL, kind TEXT NOT NULL, position INTEGER NOT NULL, document TEXT NOT NULL,
+  PRIMARY KEY (run, kind, position));
+CREATE TABLE replies (
+  key TEXT PRIMARY KEY, fingerprint TEXT NOT NULL, created INTEGER NOT NULL,
+  status INTEGER NOT NULL, body TEXT NOT NULL);
+)",
+};
+
+}  // namespace
+
+std::span<const char* const> migrations() { return scripts; }
+
+}  // namespace proctor::store
