@@ -1,3 +1,8 @@
+install(FILES packaging/apparmor DESTINATION share/proctor)
+install(FILES README.md DESTINATION share/doc/proctor)
+install(FILES LICENSE DESTINATION share/doc/proctor RENAME copyright)
+install(DIRECTORY docs examples DESTINATION share/doc/proctor PATTERN __pycache__ EXCLUDE)
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The proctor maintainers")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_SOURCE_DIR}/dist)
@@ -6,4 +11,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS python3)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "default-jdk-headless, nodejs, node-typescript")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA
+  ${PROJECT_SOURCE_DIR}/packaging/postinst ${PROJECT_SOURCE_DIR}/packaging/prerm)
 include(CPack)

@@ -1,0 +1,71 @@
+"""What the suites share. A suite is `suite_NAME.py`, with `measure(bench) -> list[Row]`."""
+
+from __future__ import annotations
+
+import json
+import statistics
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Callable, Iterable, Sequence
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+@dataclass
+class Row:
+    """One comparison. `ratio` is to be at least `target`, or at most where `at_most` says so."""
+
+    work: str
+    ours: str
+    peer: str
+    theirs: str
+    ratio: float
+    target: float
+    at_most: bool = False
+    in_chart: bool = False
+
+    @property
+    def met(self) -> bool:
+        return self.ratio <= self.target if self.at_most else self.ratio >= self.target
+
+
+class Skipped(Exception):
+    """A suite cannot run here, for the reason given."""
+
+
+@dataclass
+class Bench:
+    program: Path
+    data: Path
+    folder: Path  # Scratch space, removed afterwards.
+    jobs: int
+
+    def data_file(self, name: str) -> Path:
+        if not (self.data / name).exists():
+            raise Skipped(f"{self.data / name} is missing; pass --data")
+        return self.data / name
+
+    def write_lines(self, name: str, rows: Iterable[object]) -> Path:
+        path = self.folder / name
+        with path.open("w") as file:
+            file.writelines(json.dumps(row) + "\n" for row in rows)
+        return path
+
+    def run(self, *command: object, accept: Sequence[int] = (0,), **options: Any) -> float:
+        """The seconds that a command takes, start-up included."""
+        options = {"cwd": self.folder, **options}
+        words = [str(word) for word in command]
+        began = time.perf_counter()
+        done = subprocess.run(words, capture_output=True, **options)
+        elapsed = time.perf_counter() - began
+        if done.returncode not in accept:
+            raise RuntimeError(f"{words} failed: {(done.stdout + done.stderr).decode()[-2000:]}")
+        return elapsed
+
+
+def medians(rounds: int, *contenders: Callable[[], float]) -> list[float]:
+    """Takes turns, so that a slow spell of the machine falls on all alike."""
+    results = [[contender() for contender in contenders] for _ in range(rounds)]
+    return [statistics.median(column) for column in zip(*results)]
