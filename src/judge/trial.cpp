@@ -65,7 +65,10 @@ void Failure::blame(CaseResult& result) const {
 
 std::optional<Program> Trial::build(Purpose purpose, const TestProgram* tests) {
   Build built = lane.runtime(language).build({purpose, submission, tests, settings.memory});
-  if (auto* program = std::get_if<Program>(&built)) return std::move(*program);
+  if (auto* program = std::get_if<Program>(&built)) {
+    out_of_memory_text = program->out_of_memory_text;
+    return std::move(*program);
+  }
   fail({Status::compile_error, shorten(std::get<CompileError>(built).message, longest_message)});
   return std::nullopt;
 }
@@ -76,7 +79,9 @@ std::optional<Failure> Trial::finish(sandbox::Process& process, Seconds grace) {
   append_kept(verdict.errors, process.errors());
   verdict.cpu += process.usage().cpu;
   verdict.peak_memory = std::max(verdict.peak_memory, process.usage().peak_memory);
-  switch (exit.cause) {
+  const bool aborted = exit.cause == Cause::signalled && !out_of_memory_text.empty() &&
+                       contains(process.errors(), out_of_memory_text);
+  switch (aborted ? Cause::memory_limit : exit.cause) {
     case Cause::memory_limit:
       return Failure{Status::memory_limit, "it used more than " + to_string(settings.memory)};
     case Cause::task_limit:

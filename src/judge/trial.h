@@ -46,6 +46,7 @@ struct Trial {
   Verdict conclude() &&;
 
   bool failed = false;
+  std::string_view out_of_memory_text;  ///< Of the latest program that was built.
 };
 
 Failure broke_protocol();

@@ -46,6 +46,9 @@ struct Program {
   sandbox::Box* box = nullptr;
   sandbox::Job job;
   Value::Map request;  ///< The driver's first frame; the judge adds its own entries.
+  /// What the language's runtime prints before it aborts for lack of memory, where no driver can
+  /// catch that. A literal.
+  std::string_view out_of_memory_text;
 };
 
 struct CompileError {
