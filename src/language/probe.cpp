@@ -1,0 +1,23 @@
+#include "language/probe.h"
+
+#include "base/cache.h"
+#include "base/command.h"
+#include "base/text.h"
+#include "language/shims.h"
+
+namespace proctor {
+
+std::string probe(const std::vector<std::string>& command,
+                  const std::function<std::string(std::string_view output)>& read) {
+  const std::string key = program_stamp(command.at(0)) + join(command, "\n");
+  if (const std::optional<std::string> output = cache::load("probes", key)) {
+    if (std::string answer = read(*output); !answer.empty()) return answer;
+  }
+  const CommandResult result = run_command(command);
+  const std::string output = cat(result.output, '\n', result.errors);
+  std::string answer = read(output);
+  if (!answer.empty()) cache::store("probes", key, output);
+  return answer;
+}
+
+}  // namespace proctor
