@@ -1,8 +1,10 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "language/jvm/jvm.h"
 #include "language/language.h"
 #include "language/python/python.h"
+#include "language/typescript/typescript.h"
 
 namespace proctor {
 namespace {
@@ -16,7 +18,7 @@ std::string known_languages() {
 }  // namespace
 
 const std::vector<const Language*>& languages() {
-  static const std::vector<const Language*> all = {&python()};
+  static const std::vector<const Language*> all = {&python(), &typescript(), &java(), &kotlin()};
   return all;
 }
 

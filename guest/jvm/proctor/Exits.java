@@ -1,0 +1,53 @@
+package proctor;
+
+import java.lang.StackWalker.StackFrame;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Stands in for System.exit, Runtime.exit and Runtime.halt in the user's classes (see
+ * `ExitPatch`). An exit that goes around it, by reflection, reports nothing and so cannot pass.
+ */
+public final class Exits {
+  private Exits() {}
+
+  public static void exit(Runtime runtime, int code) {
+    exit(code);
+  }
+
+  public static void exit(int code) {
+    Driver driver = Driver.current;
+    StackTraceElement[] frames = new Throwable().getStackTrace();
+    if (!isTestsOwn(driver.program)) {
+      String message = "the solution ended the process, with exit code " + code;
+      driver.finish(driver.failures.of("incomplete", message, frames));
+    } else if (code != 0) {
+      String message = "the tests ended with exit code " + code;
+      driver.finish(driver.failures.of("wrong_answer", message, frames));
+    } else {
+      driver.finish(null);
+    }
+  }
+
+  /**
+   * The tests must be on the stack, and the solution must not, except below a callback of theirs.
+   * Hidden frames count, since a method reference has no other.
+   */
+  private static boolean isTestsOwn(Program program) {
+    List<StackFrame> frames = new ArrayList<>();
+    StackWalker.getInstance(StackWalker.Option.SHOW_HIDDEN_FRAMES).forEach(frames::add);
+    StackFrame outermost = null;
+    for (StackFrame frame : frames) {
+      Program.Place place = program.place(frame.getClassName(), frame.getLineNumber());
+      if (place == null || place.role.equals("support")) continue;
+      if (place.role.equals("solution")) return outermost != null && isCallback(outermost);
+      outermost = frame;
+    }
+    return outermost != null;
+  }
+
+  /** A lambda or an anonymous class, which the solution can only have been handed. */
+  private static boolean isCallback(StackFrame frame) {
+    return frame.getClassName().matches(".*\\$(\\d+|\\$Lambda.*)");
+  }
+}
