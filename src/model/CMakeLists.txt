@@ -1,0 +1,1 @@
+proctor_layer(model value ${CMAKE_DL_LIBS})
