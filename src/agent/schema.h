@@ -13,7 +13,7 @@ namespace proctor::agent {
 /// for a `$ref` that is not local or leads nowhere.
 void check_schema(const Value& schema);
 
-/// What is wrong with the value, as in "$.total: must be an integer"; empty if it fits.
+/// What is wrong with the value, as in "$.total: must be at least 1"; empty if it fits.
 std::vector<std::string> mismatches(const Value& value, const Value& schema);
 
 }  // namespace proctor::agent
