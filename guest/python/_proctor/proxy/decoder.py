@@ -1,0 +1,241 @@
+"""Reads the body of a frame. In the test process these bytes are hostile.
+
+Nothing here runs the sender's code, imports a name that it chose, or asks it a question. Whatever
+is wrong with a frame ends as a ProtocolError.
+"""
+
+import sys
+from _struct import Struct, unpack_from
+
+from _proctor.proxy import classes, families, format
+from _proctor.proxy.encoder import ENVELOPE, ENVELOPE_ITEMS
+from _proctor.proxy.families import exactly
+from _proctor.proxy.format import ProtocolError
+from _proctor.wire import DEEPEST, MOST_ITEMS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from _proctor.proxy.link import Link
+
+# So that `result is "north"` holds, as it does between two modules of one process.
+LONGEST_INTERNED = 40
+
+read_count = Struct("<I").unpack_from
+read_integer = Struct("<q").unpack_from
+read_float = Struct("<d").unpack_from
+
+
+class Decoder:
+    def __init__(self, link: "Link") -> None:
+        self.link = link
+        self.table = link.table
+        self.data = b""
+        self.at = 0
+        self.items = 0
+        self.unfilled: set[int] = set()
+
+    def decode(self, data: bytes, retiring: bool) -> "Any":
+        """Gives the frame's value, after applying its changes and releases."""
+        self.data, self.at, self.items = data, 0, 0
+        self.table.frames += 1
+        try:
+            message = self.value(0)
+            while data[self.at] == format.CONTENTS:
+                self.contents()
+            if data[self.at] != format.RELEASED or self.unfilled:
+                raise ProtocolError("a frame ends too soon")
+            count = read_count(data, self.at + 1)[0]
+            if self.at + 5 + 4 * count != len(data):
+                raise ProtocolError("a frame has the wrong size")
+            if count:
+                for number in unpack_from(f"<{count}I", data, self.at + 5):
+                    self.table.release(number, retiring)
+            return message
+        except (ProtocolError, MemoryError):
+            raise
+        except Exception as error:
+            raise ProtocolError(f"a frame cannot be read ({type(error).__name__})") from error
+        finally:
+            self.data = b""
+            self.table.hashes.clear()
+
+    def value(self, depth: int) -> "Any":
+        data, at = self.data, self.at
+        tag = data[at]
+        if tag == format.INTEGER:
+            self.at = at + 9
+            return read_integer(data, at + 1)[0]
+        if tag == format.FLOAT:
+            self.at = at + 9
+            return read_float(data, at + 1)[0]
+        if tag in UNCOUNTED:
+            self.at = at + 1
+            return SINGLETONS[tag] if tag in SINGLETONS else UNCOUNTED[tag](self, deeper(depth))
+        count = read_count(data, at + 1)[0]
+        self.at = at + 5
+        if tag == format.STRING:
+            text = self.take(count).decode("utf-8", "surrogatepass")
+            return sys.intern(text) if count <= LONGEST_INTERNED else text
+        if tag == format.TUPLE:
+            self.spend(count)
+            depth = deeper(depth)
+            values = []
+            for _ in range(count):
+                values.append(self.value(depth))
+            return tuple(values)
+        return COUNTED[tag](self, count, depth)
+
+    def take(self, size: int) -> bytes:
+        self.at += size
+        if self.at > len(self.data):
+            raise ProtocolError("a frame ends too soon")
+        return self.data[self.at - size : self.at]
+
+    def spend(self, items: int) -> None:
+        self.items += items
+        if self.items > MOST_ITEMS + ENVELOPE_ITEMS:
+            raise ProtocolError("a value has too many items")
+
+    def packed(self, count: int, code: str) -> "tuple[Any, ...]":
+        self.spend(count)
+        return unpack_from(f"<{count}{code}", self.take(8 * count))
+
+    def strings(self, size: int, depth: int) -> "tuple[str, ...]":
+        data = self.take(size)
+        self.spend(data.count(0) + 1)
+        return tuple(data.decode("utf-8", "surrogatepass").split("\0"))
+
+    def reference(self, number: int, depth: int) -> "Any":
+        table = self.table
+        if number in table.large_seen:
+            table.large_seen[number] = table.frames
+        return table.objects[number] if number in table.objects else table.retired[number]
+
+    def check_new(self, number: int) -> None:
+        if number & 1 == self.table.parity or number < 2 or number in self.table.objects:
+            raise ProtocolError("an object has a number that is taken")
+
+    def container(self, number: int, empty: "Any") -> "Any":
+        self.check_new(number)
+        self.table.add(empty, number)
+        self.unfilled.add(number)
+        return empty
+
+    def constant(self, number: int, depth: int) -> "Any":
+        value = self.value(deeper(depth))
+        self.check_new(number)
+        if type(value) not in format.CONSTANT_TYPES:
+            raise ProtocolError("a constant that can change")
+        self.table.objects[number] = value
+        self.table.constants[id(value)] = number
+        return value
+
+    def hashed(self, depth: int) -> "Any":
+        code = read_integer(self.take(8))[0]
+        value = self.value(depth - 1 if self.data[self.at] != format.HASHED else depth)
+        self.table.hashes[id(value)] = code
+        return value
+
+    def imported(self, depth: int) -> "Any":
+        if self.link.trusted:
+            raise ProtocolError("the solution named a module")
+        module, name = self.value(depth)
+        __import__(module)
+        return getattr(sys.modules[module], name) if name else sys.modules[module]
+
+    def copied_value(self, depth: int) -> "Any":
+        family = families.BY_BASE[self.some_class(depth)]
+        if family.read:
+            raise ProtocolError("a container without a number")
+        return family.build(family.base, *self.seed(depth))
+
+    def seed(self, depth: int) -> "tuple[Any, ...]":
+        seed: tuple[Any, ...] = exactly(tuple, self.value(depth - 1))
+        return seed
+
+    def some_class(self, depth: int) -> "Any":
+        kind = self.value(depth)
+        if not issubclass(type(kind), type):
+            raise ProtocolError("an object in place of a class")
+        return kind
+
+    def new_class(self, number: int, depth: int) -> type:
+        description, bases = self.value(deeper(depth)), self.value(deeper(depth))
+        self.check_new(number)
+        kind = classes.mirror(self.link, description, exactly(tuple, bases))
+        if id(kind) in self.table.numbers:
+            self.table.objects[number] = kind
+        else:
+            self.table.add(kind, number)
+        return kind
+
+    def new_object(self, number: int, depth: int) -> "Any":
+        kind = self.some_class(deeper(depth))
+        seed = self.seed(deeper(depth))
+        family = families.family_of(kind)
+        is_mirror = isinstance(kind, classes.Mirror)
+        if issubclass(kind, BaseException):
+            from _proctor.proxy import errors
+
+            made = self.container(number, errors.build(kind, seed))
+        elif family and family.read and (is_mirror or kind is family.base):
+            made = self.container(number, family.build(kind, *seed))
+        elif is_mirror:
+            self.check_new(number)
+            made = family.build(kind, *seed) if family else object.__new__(kind)
+            self.table.add(made, number)
+        else:
+            raise ProtocolError("an object of a class that cannot cross")
+        if not (family and kind is family.base):
+            self.table.borrowed.add(number)
+        return made
+
+    def contents(self) -> None:
+        table = self.table
+        number = read_count(self.data, self.at + 1)[0]
+        self.at += 5
+        keys, values = self.seed(1), self.seed(1)
+        if number in self.unfilled:
+            self.unfilled.remove(number)
+        elif number not in table.watched:
+            return  # Released, while this frame was on its way.
+        target = table.objects[number]
+        kind = type(target)
+        if issubclass(kind, BaseException):
+            from _proctor.proxy import errors
+
+            errors.write(target, keys, values)
+        elif family := families.BY_BASE.get(kind) or families.family_of(kind):
+            family.write(target, keys, values)
+            table.watch(number, family, *family.read(target))
+
+
+def deeper(depth: int) -> int:
+    if depth > DEEPEST + 2 * ENVELOPE:
+        raise ProtocolError("a value is nested too deeply")
+    return depth + 1
+
+
+SINGLETONS = {format.NONE: None, format.TRUE: True, format.FALSE: False}
+UNCOUNTED: "dict[int, Any]" = {
+    **SINGLETONS,
+    format.VALUE: Decoder.copied_value,
+    format.HASHED: Decoder.hashed,
+    format.IMPORTED: Decoder.imported,
+}
+COUNTED: "dict[int, Any]" = {
+    format.REFERENCE: Decoder.reference,
+    format.LIST: lambda self, number, _: self.container(number, []),
+    format.DICT: lambda self, number, _: self.container(number, {}),
+    format.BYTES: lambda self, size, _: self.take(size),
+    format.BIG_INTEGER: lambda self, n, _: int.from_bytes(self.take(n), "little", signed=True),
+    format.INTEGERS: lambda self, count, _: self.packed(count, "q"),
+    format.FLOATS: lambda self, count, _: self.packed(count, "d"),
+    format.STRINGS: Decoder.strings,
+    format.KNOWN_CLASS: lambda self, size, _: families.known_class(self.take(size).decode()),
+    format.CLASS: Decoder.new_class,
+    format.OBJECT: Decoder.new_object,
+    format.CONSTANT: Decoder.constant,
+}

@@ -1,0 +1,116 @@
+"""What the solution may do with the objects that the tests pass it.
+
+A callable can be called. An object of the tests' own classes, or of a few library classes, shows its
+public attributes. Nothing leads to a frame, a module's globals, a file or the test runner.
+"""
+
+from _proctor.proxy import classes
+from _proctor.proxy.format import ProtocolError
+from _proctor.proxy.operations import OPERATIONS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Callable
+
+    from _proctor.proxy.table import Table
+
+NAMES = frozenset(("__name__", "__qualname__", "__doc__"))
+NAMED_TUPLE = frozenset(("_fields", "_asdict", "_replace", "_make"))
+OPEN_LIBRARIES = frozenset(
+    ("_io", "io", "random", "queue", "_queue", "threading", "_thread", "re", "collections")
+    + ("_csv", "csv", "_hashlib", "_struct", "http", "calendar", "ipaddress", "urllib.parse")
+)
+RESUMING = frozenset(("send", "throw", "close", "asend", "athrow", "aclose"))
+# A format string can walk the attributes of its arguments.
+FORMATTING = frozenset(("format", "format_map"))
+DESCRIPTORS = frozenset(("__get__", "__set__", "__delete__", "__set_name__"))
+FUNCTION = type(classes.describe)
+
+
+def _is_mock(kind: type) -> bool:
+    return any(base.__name__ == "NonCallableMock" for base in kind.__mro__)
+
+
+def _is_sensitive(kind: type) -> bool:
+    return issubclass(kind, AssertionError) or any(
+        base.__module__.startswith("unittest.") and base.__module__ != "unittest.mock"
+        for base in kind.__mro__
+    )
+
+
+def _is_open(target: object, name: str) -> bool:
+    is_class = isinstance(target, type)
+    kind: Any = target if is_class else type(target)
+    if _is_sensitive(kind) or (name in FORMATTING and issubclass(kind, str)):
+        return False
+    if name.startswith("_"):
+        return name in NAMED_TUPLE and issubclass(kind, tuple)
+    if _is_mock(kind):
+        # What a mock was told and has seen belongs to the tests.
+        return not is_class and not hasattr(kind, name) and name != "method_calls"
+    if classes.is_users(kind):
+        return True
+    if is_class:
+        return False
+    if kind.__module__ == "builtins":
+        return kind is FUNCTION or name in RESUMING
+    return kind.__module__ in OPEN_LIBRARIES
+
+
+def _missing(target: object, name: str, *_: object) -> None:
+    raise AttributeError(f"{type(target).__name__!r} object has no attribute {name!r}")
+
+
+def _refuse(target: object, *_: object) -> None:
+    raise TypeError(f"sealed tests do not allow this on their {type(target).__name__!r} object")
+
+
+def _public_attributes(target: object, _: str) -> "dict[str, object]":
+    if isinstance(target, type):
+        _missing(target, "__dict__")
+    attributes = getattr(target, "__dict__", {})
+    return {name: value for name, value in attributes.items() if _is_open(target, name)}
+
+
+def _permit_attribute(operation: str, target: object, name: str) -> "Callable[..., Any]":
+    if operation == "getattr":
+        if name == "__dict__":
+            return _public_attributes
+        return getattr if name in NAMES or _is_open(target, name) else _missing
+    # Replacing a method would change what the tests check with.
+    replaces_method = isinstance(target, type) or callable(getattr(type(target), name, None))
+    return OPERATIONS[operation] if _is_open(target, name) and not replaces_method else _missing
+
+
+def _permit_special(target: object, name: str) -> "Callable[..., Any]":
+    kind = type(target)
+    if name not in classes.SPECIAL_METHODS or name in DESCRIPTORS or isinstance(target, type):
+        return _refuse
+    # The text of a bound method or a partial shows what it is bound to.
+    if name in ("__repr__", "__str__", "__format__") and callable(target):
+        if not classes.is_users(kind):
+            return lambda *_: f"<{kind.__name__} of the tests>"
+    return OPERATIONS["special"]
+
+
+def permit(
+    table: "Table", operation: object, target: object, arguments: "tuple[Any, ...]"
+) -> "Callable[..., Any]":
+    """The function that performs or refuses a request. Raises for one that no stand-in makes."""
+    if type(operation) is not str or operation not in OPERATIONS or operation == "plain":
+        raise ProtocolError("an unknown request")
+    if not table.is_lent(target):
+        raise ProtocolError("a request about an object that it was not given")
+    if operation in ("getattr", "setattr", "delattr", "special"):
+        if not arguments or type(arguments[0]) is not str:
+            raise ProtocolError("a request without a name")
+        if operation != "special":
+            return _permit_attribute(operation, target, arguments[0])
+    kind = target if isinstance(target, type) else type(target)
+    if _is_sensitive(kind) or (kind is target and not classes.is_users(kind)):
+        return _refuse
+    if operation == "special":
+        return _permit_special(target, arguments[0])
+    if operation == "dir":
+        return lambda target: [name for name in dir(target) if _is_open(target, name)]
+    return OPERATIONS[operation]

@@ -1,0 +1,225 @@
+"""One end of the conversation between the test process and the solution's process.
+
+A request is answered by a result or an exception. Until then the side that asked serves the other's
+requests, so calls and callbacks nest as they do in one process. Each thread of such calls is a
+strand. While neither side has threads, they take strict turns and nothing else is needed; after
+that, `threads.Exchange` reads the frames and hands each to its strand.
+"""
+
+import posix
+import sys
+from _thread import _count as other_threads
+from _thread import allocate_lock, get_ident
+
+from _proctor import failures, wire
+from _proctor.proxy import format
+from _proctor.proxy.decoder import Decoder
+from _proctor.proxy.encoder import Encoder
+from _proctor.proxy.format import HEADER, ProtocolError
+from _proctor.proxy.table import Table
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, NoReturn
+
+    from _proctor.proxy.threads import Exchange
+
+INCOMING, OUTGOING = 5, 6
+# Frames of the stack that coding a value may take, and that one nested call takes.
+ROOM_TO_CODE, ROOM_TO_SERVE = 5 * wire.DEEPEST, 6
+# A frame's released numbers come on top of its value.
+LARGEST_BODY = wire.LARGEST_FRAME + 4 * wire.MOST_ITEMS
+
+
+def widen_stack(frames: int) -> None:
+    sys.setrecursionlimit(sys.getrecursionlimit() + frames)
+
+
+class Link:
+    trusted = False
+
+    def __init__(self) -> None:
+        self.table = Table(parity=0 if self.trusted else 1)
+        self.encoder = Encoder(self.table, self.trusted)
+        self.decoder = Decoder(self)
+        self.coder = 0  # The thread that is in the middle of a frame.
+        self.coding = allocate_lock()
+        self.sending = allocate_lock()
+        self.received = b""
+        self.exchange: Exchange | None = None
+        self.strands: dict[int, int] = {}  # For the threads that serve one of the other side's.
+        self.serving = 0
+        self.process = posix.getpid()
+
+    # What the two sides do differently.
+
+    def perform(self, operation: str, target: "Any", *arguments: "Any") -> "Any":
+        raise NotImplementedError
+
+    def news(self) -> object:
+        """Goes along with every frame, to the other side's `hear`."""
+        raise NotImplementedError
+
+    def hear(self, news: "Any") -> None:
+        raise NotImplementedError
+
+    def break_off(self, cause: "BaseException | None") -> "NoReturn":
+        """The conversation cannot go on. Without a cause, the other process is gone."""
+        raise NotImplementedError
+
+    def exception_for(self, kind: int, message: "Any") -> BaseException:
+        """What a request raises for an answer of kind RAISED or REFUSED."""
+        error: BaseException = message[0] if kind == format.RAISED else ValueError(message)
+        return error
+
+    def call(self, target: object, *arguments: object) -> "Any":
+        return self.request("call", target, *arguments)
+
+    def attribute(self, target: object, name: str) -> "Any":
+        return self.request("getattr", target, name)
+
+    def operate(self, target: object, name: str, operands: "tuple[Any, ...]") -> "Any":
+        return self.request("special", target, name, *operands)
+
+    def equal(self, target: object, other: object) -> "Any":
+        return self.request("special", target, "__eq__", other)
+
+    def leave(self, target: object, name: str, error: object, traceback: "Any") -> "Any":
+        kind = None if error is None else type(error)
+        return self.request("special", target, name, kind, error, None)
+
+    # The conversation.
+
+    def request(self, *message: "Any") -> "Any":
+        """An operation, its target and its arguments."""
+        thread = get_ident()
+        if self.coder == thread:
+            raise TypeError("an object of the other process cannot be used here")
+        strand = self.strands.get(thread) or 2 * thread + self.table.parity
+        self.send(strand, [format.REQUEST, message])
+        while True:
+            frame = self.receive(strand)
+            if frame[0] != format.REQUEST:
+                break
+            self.serve(strand, frame)
+        kind, answer = frame
+        if kind == format.RESULT:
+            return answer
+        if kind == format.SAME and type(answer) is int and 0 < answer < len(message):
+            return message[answer]
+        raise self.exception_for(kind, answer)
+
+    def adopt(self, strand: int) -> None:
+        """From now on this thread serves one of the other side's strands."""
+        self.strands[get_ident()] = strand
+
+    def serve(self, strand: int, frame: "list[Any]") -> None:
+        """Frames are lists that are emptied, so that no stale reference keeps a value shared."""
+        self.serving += 1
+        widen_stack(ROOM_TO_SERVE)
+        try:
+            reply = self.answer(frame.pop())
+            try:
+                self.send(strand, reply)
+            except MemoryError as error:
+                self.send(strand, [format.RAISED, (error, "")])
+            except Exception as error:
+                cause = str(error) if type(error) is wire.TooLarge else failures.summary(error)
+                self.send(strand, [format.REFUSED, cause])
+        finally:
+            self.serving -= 1
+            try:
+                widen_stack(-ROOM_TO_SERVE)
+            except (RecursionError, ValueError):
+                pass  # The call has lowered the limit.
+
+    def answer(self, message: "Any") -> "list[Any]":
+        try:
+            result = self.perform(*message)
+        except BaseException as error:
+            if self.trusted:
+                return [format.RAISED, (error, "")]
+            widen_stack(ROOM_TO_CODE)
+            place = failures.describe(error, "")["traceback"]
+            widen_stack(-ROOM_TO_CODE)
+            return [format.RAISED, (error.with_traceback(None), place)]
+        if type(result) in format.CONSTANT_TYPES:
+            for index in range(3, len(message)):
+                if message[index] is result:
+                    return [format.SAME, index]
+        return [format.RESULT, result]
+
+    def send(self, strand: int, frame: "list[Any]") -> None:
+        if posix.getpid() != self.process:
+            raise RuntimeError("a forked process cannot use the objects of a sealed test")
+        threaded = self.exchange is not None or other_threads() > 0
+        with self.sending:
+            news = self.news()
+            with self.coding:
+                widen_stack(ROOM_TO_CODE)
+                self.coder = get_ident()
+                try:
+                    self.encoder.encode((frame.pop(), news))
+                    data = self.encoder.finish(self.table.sweep(threaded))
+                finally:
+                    self.coder = 0
+                    widen_stack(-ROOM_TO_CODE)
+            flags = format.THREADED if threaded else 0
+            HEADER.pack_into(data, 0, len(data) - HEADER.size, frame[0], flags, strand)
+            wire.flush_streams()
+            try:
+                written = posix.write(OUTGOING, data)
+                while written < len(data):
+                    written += posix.write(OUTGOING, memoryview(data)[written:])
+            except OSError:
+                self.break_off(None)
+
+    def receive(self, strand: int) -> "list[Any]":
+        """The strand's next frame: its kind and its message."""
+        if self.exchange is None and not other_threads():
+            owner, threaded, frame = self.read_frame()
+            if owner == strand and not threaded:
+                return frame
+            return self.start_exchange().receive(strand, (owner, frame))
+        return self.start_exchange().receive(strand)
+
+    def start_exchange(self) -> "Exchange":
+        if self.exchange is None:
+            from _proctor.proxy.threads import Exchange
+
+            with self.coding:
+                self.exchange = self.exchange or Exchange(self)
+        return self.exchange
+
+    def read_frame(self) -> "tuple[int, bool, list[Any]]":
+        try:
+            size, kind, flags, strand = HEADER.unpack(self.read(HEADER.size))
+            if size > LARGEST_BODY or kind > format.REFUSED or flags > format.THREADED:
+                raise ProtocolError("bytes that are not a frame")
+            data = self.read(size)
+            with self.coding:
+                widen_stack(ROOM_TO_CODE)
+                self.coder = get_ident()
+                try:
+                    message = self.decoder.decode(data, bool(flags))
+                finally:
+                    self.coder = 0
+                    widen_stack(-ROOM_TO_CODE)
+            if type(message) is not tuple or len(message) != 2:
+                raise ProtocolError("a frame without a message")
+            if message[1] is not None:
+                self.hear(message[1])
+            return strand, bool(flags), [kind, message[0]]
+        except (ProtocolError, MemoryError) as error:
+            self.break_off(error)
+
+    def read(self, size: int) -> bytes:
+        data = self.received
+        if len(data) < size:
+            parts, missing = [data], size - len(data)
+            while missing > 0:
+                parts.append(posix.read(INCOMING, 65536))
+                missing -= len(parts[-1]) or self.break_off(None)
+            data = b"".join(parts)
+        self.received = data[size:]
+        return data[:size]

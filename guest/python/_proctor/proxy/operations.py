@@ -1,0 +1,95 @@
+"""What one side does with its own objects when the other asks."""
+
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Callable
+
+_event_loops: "dict[int, Any]" = {}
+
+
+def call(target: "Any", keywords: "tuple[str, ...]", *arguments: object) -> "Any":
+    if not keywords:
+        return target(*arguments)
+    split = len(arguments) - len(keywords)
+    return target(*arguments[:split], **dict(zip(keywords, arguments[split:])))
+
+
+def special(target: object, name: str, *arguments: object) -> "Any":
+    """Finds the method as an operator does: on the class."""
+    for base in type(target).__mro__:
+        if name in base.__dict__:
+            method = base.__dict__[name]
+            if hasattr(type(method), "__get__"):
+                method = method.__get__(target, type(target))
+            return method(*arguments)
+    raise TypeError(f"{type(target).__name__!r} object has no method {name}")
+
+
+def _await(target: "Any") -> "Any":
+    import asyncio
+    from _thread import get_ident
+
+    async def finish() -> "Any":
+        return await target
+
+    if asyncio._get_running_loop() is not None:
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(1) as other_thread:
+            return other_thread.submit(asyncio.run, finish()).result()
+    # One loop for good, since an object's locks and queues stay bound to the first.
+    if get_ident() not in _event_loops:
+        _event_loops[get_ident()] = asyncio.new_event_loop()
+    return _event_loops[get_ident()].run_until_complete(finish())
+
+
+def _plain_value(target: "Any") -> "tuple[object, ...]":
+    """The plain value that the object says it equals, if any. Two, if a list and a tuple alike."""
+    makers: list[Callable[[Any], object]] = [int, float, complex]
+    if "fractions" in sys.modules:
+        makers.append(lambda x: sys.modules["fractions"].Fraction(x.numerator, x.denominator))
+    # An iterator would be used up.
+    if not hasattr(target, "__next__"):
+        makers += [dict] if hasattr(target, "keys") else []
+        makers += [_first_items, lambda x: tuple(_first_items(x)), lambda x: set(_first_items(x))]
+    makers += [str, _fields, lambda x: list(_fields(x)), lambda x: _fields(x)[0]]
+    found: list[object] = []
+    for make in makers:
+        try:
+            value = make(target)
+            if (not found or type(value) is tuple) and bool(target == value):
+                found.append(value)
+        except Exception:
+            continue
+        if found and type(found[-1]) is not list:
+            break
+    return tuple(found)
+
+
+def _first_items(target: "Any") -> "list[object]":
+    return [item for _, item in zip(range(1_000_000), target)]
+
+
+def _fields(target: object) -> "tuple[object, ...]":
+    names = getattr(target, "__dict__", None) or getattr(target, "__slots__", ())
+    return tuple(getattr(target, name) for name in names)
+
+
+OPERATIONS: "dict[str, Callable[..., Any]]" = {
+    "call": call,
+    "special": special,
+    "getattr": getattr,
+    "setattr": setattr,
+    "delattr": delattr,
+    "dir": dir,
+    "iter": iter,
+    "reversed": reversed,
+    "len": len,
+    "getitem": lambda target, key: target[key],
+    "copy": lambda target: __import__("copy").copy(target),
+    "deepcopy": lambda target: __import__("copy").deepcopy(target),
+    "await": _await,
+    "plain": _plain_value,
+}

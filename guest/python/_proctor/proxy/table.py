@@ -1,0 +1,129 @@
+"""The objects that both sides know by a number, and the changes to the containers among them."""
+
+from _operator import is_
+from sys import getrefcount
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Sequence
+
+    from _proctor.proxy.families import Family
+
+# The table's own reference, and that of the call that counts.
+UNUSED = 2
+LARGE = 1024
+FRAMES_TO_KEEP_LARGE = 3
+SCALARS = frozenset((type(None), bool, int, float, str, bytes))
+
+
+def _identical(now: "Sequence[Any]", then: "Sequence[Any]") -> bool:
+    return len(now) == len(then) and all(map(is_, now, then))
+
+
+def _still_equal(now: "list[Any]", then: "list[Any]") -> bool:
+    """Ten times quicker than `_identical`. Only a sample is checked for 1 turned into 1.0."""
+    step = len(then) // 64
+    try:
+        return now == then and _identical(now[::step], then[::step])
+    except Exception:
+        return False
+
+
+class Table:
+    def __init__(self, parity: int) -> None:
+        self.parity = parity
+        self.last_number = parity
+        self.objects: dict[int, Any] = {}
+        self.numbers: dict[int, int] = {}  # By `id`.
+        self.constants: dict[int, int] = {}  # Likewise.
+        # What each container held when it last crossed, and whether it is a long list of scalars.
+        self.watched: dict[int, tuple[Family, Any, Any, bool]] = {}
+        self.lent: set[int] = set()  # Ours, which the other side may operate on.
+        self.borrowed: set[int] = set()  # Stand-ins, which we release when they are unused.
+        self.retired: dict[int, Any] = {}  # Released, but a frame on its way may name them.
+        self.to_release: list[int] = []
+        self.hashes: dict[int, int] = {}  # Of the stand-ins that are keys in the current frame.
+        self.frames = 0
+        self.large_seen: dict[int, int] = {}
+        self.borrowed_to_sweep = 64
+
+    def add(self, value: object, number: int = 0) -> int:
+        if not number:
+            number = self.last_number = self.last_number + 2
+        self.objects[number] = value
+        self.numbers[id(value)] = number
+        return number
+
+    def forget(self, number: int) -> None:
+        self.watched.pop(number, None)
+        identity = id(self.objects.pop(number))
+        self.numbers.pop(identity, None)
+        self.constants.pop(identity, None)
+        self.lent.discard(number)
+        self.borrowed.discard(number)
+        self.large_seen.pop(number, None)
+
+    def is_lent(self, value: object) -> bool:
+        return self.numbers.get(id(value)) in self.lent
+
+    def watch(self, number: int, family: "Family", keys: "Any", values: "Any") -> None:
+        flat = False
+        if len(values) + len(keys) > LARGE:
+            flat = type(self.objects[number]) is list and SCALARS.issuperset(map(type, values))
+            if number & 1 != self.parity:
+                self.large_seen[number] = self.frames
+        self.watched[number] = family, keys, values, flat
+
+    def changed(self) -> "list[int]":
+        found = []
+        for number, (family, old_keys, old_values, flat) in self.watched.items():
+            container = self.objects[number]
+            if flat:
+                same = _still_equal(container, old_values)
+            else:
+                keys, values = family.read(container)
+                if family.raw and len(values) == len(old_values) == 1 and type(values[0]) is bytes:
+                    same = type(old_values[0]) is bytes and values == old_values
+                else:
+                    same = _identical(values, old_values) and _identical(keys, old_keys)
+            if not same:
+                found.append(number)
+        return found
+
+    def sweep(self, retiring: bool) -> "list[int]":
+        """Lets go of what only the table still holds, so that it is not compared at every call.
+
+        With `retiring`, frames may cross on the wire: a container stays until the other side has
+        answered its release, and stand-ins stay for good.
+        """
+        released, self.to_release = self.to_release, []
+        objects = self.objects
+        # Outer containers come first, and forgetting one frees those inside it.
+        for number in tuple(self.watched):
+            if getrefcount(objects[number]) > UNUSED or number in self.lent:
+                continue
+            if retiring and number in self.borrowed:
+                continue
+            # The same large argument often comes again, and comparing is cheaper than copying.
+            if self.frames < self.large_seen.get(number, -9) + FRAMES_TO_KEEP_LARGE:
+                continue
+            if retiring:
+                self.retired[number] = objects[number]
+            self.forget(number)
+            released.append(number)
+        if len(self.borrowed) > self.borrowed_to_sweep and not retiring:
+            for number in tuple(self.borrowed):
+                if getrefcount(objects[number]) <= UNUSED:
+                    self.forget(number)
+                    released.append(number)
+            self.borrowed_to_sweep = 2 * len(self.borrowed) + 64
+        return released
+
+    def release(self, number: int, answer: bool) -> None:
+        """The other side has let go of it."""
+        if number in self.retired:
+            del self.retired[number]
+        elif number in self.objects:
+            self.forget(number)
+            if answer:
+                self.to_release.append(number)

@@ -1,0 +1,17 @@
+"""Serves the solution to the test process. It is loaded when the tests ask for it."""
+
+from _proctor.proxy.solution_side import SolutionSide
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from _proctor.wire import Channel
+
+
+def warm_up() -> None:
+    from _proctor.proxy import errors, libraries  # noqa: F401
+
+
+def run(request: "dict[str, Any]", channel: "Channel") -> None:
+    SolutionSide(request["solution"]).serve_forever()

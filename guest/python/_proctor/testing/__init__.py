@@ -1,0 +1,1 @@
+"""Runs test programs: plain asserts, `unittest` and `test_` functions."""

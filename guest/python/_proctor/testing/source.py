@@ -1,0 +1,88 @@
+"""A trusted source file, with its syntax tree indexed by the type of node."""
+
+import _ast
+
+from _proctor import loading
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+FUNCTIONS = (_ast.FunctionDef, _ast.AsyncFunctionDef)
+LEAVES = (_ast.Constant, _ast.expr_context, _ast.operator, _ast.cmpop, _ast.unaryop)
+
+
+def walk(*roots: "Any") -> "list[Any]":
+    """Parents come before their children. Constants and operators are left out."""
+    nodes = list(roots)
+    for node in nodes:
+        for field in node._fields:
+            child = getattr(node, field, None)
+            for part in child if type(child) is list else (child,):
+                if isinstance(part, _ast.AST) and not isinstance(part, LEAVES):
+                    nodes.append(part)
+    return nodes
+
+
+def is_test_name(name: str) -> bool:
+    return name.startswith("test") and not name[4:5].islower()
+
+
+def chain(node: "Any") -> "list[str]":
+    """`a.b[0].c()` is a, b, c. Empty where it does not start with a name."""
+    names = []
+    while type(node) in (_ast.Attribute, _ast.Call, _ast.Subscript):
+        if type(node) is _ast.Attribute:
+            names.append(node.attr)
+        node = node.func if type(node) is _ast.Call else node.value
+    return [node.id, *reversed(names)] if type(node) is _ast.Name else []
+
+
+class Source:
+    def __init__(self, filename: str) -> None:
+        """Raises SyntaxError."""
+        self.filename = filename
+        text = loading.read_source(filename)
+        try:
+            self.tree: Any = compile(text, filename, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
+        except (ValueError, RecursionError, MemoryError) as error:
+            raise SyntaxError(str(error), (filename, 1, 1, None)) from None
+        self.index: dict[type, list[Any]] = {}
+        for node in walk(self.tree):
+            self.index.setdefault(type(node), []).append(node)
+
+        # What each imported name stands for: `path` may be `os.path`.
+        self.imports: dict[str, str] = {}
+        self.modules: set[str] = set()
+        self.starred: list[str] = []
+        for node in self.all(_ast.Import):
+            for alias in node.names:
+                top = alias.name.partition(".")[0]
+                self.imports[alias.asname or top] = alias.name if alias.asname else top
+                self.modules.add(top)
+        for node in self.all(_ast.ImportFrom):
+            self.modules.add((node.module or "").partition(".")[0])
+            for alias in node.names:
+                if alias.name == "*":
+                    self.starred.append(node.module or "")
+                else:
+                    self.imports[alias.asname or alias.name] = f"{node.module}.{alias.name}"
+        self.words = {node.id for node in self.all(_ast.Name)} | self.modules
+        self.words.update(node.attr for node in self.all(_ast.Attribute))
+        self.words.update(node.name for node in self.all(_ast.alias))
+
+    def all(self, *kinds: type) -> "list[Any]":
+        return [node for kind in kinds for node in self.index.get(kind, ())]
+
+    def path(self, node: "Any") -> "list[str]":
+        """The chain of an expression that starts with an imported name, from its module on."""
+        names = chain(node)
+        if not names or names[0] not in self.imports:
+            return []
+        return self.imports[names[0]].split(".") + names[1:]
+
+    def bound_names(self) -> "set[str]":
+        names = {node.id for node in self.all(_ast.Name) if type(node.ctx) is not _ast.Load}
+        names.update(node.name for node in self.all(*FUNCTIONS, _ast.ClassDef, _ast.ExceptHandler))
+        names.update(node.arg for node in self.all(_ast.arg))
+        return names.union(self.imports)

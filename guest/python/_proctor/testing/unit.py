@@ -1,0 +1,168 @@
+"""Reports each `unittest` method as a case, whichever runner the test file uses."""
+
+import io
+import sys
+import unittest
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Iterator
+
+    from _proctor.testing.report import Failure, Report
+
+_classes_run: "set[type]" = set()
+_watching = False
+
+
+def _name(test: "Any") -> str:
+    name: str = test.id()
+    return name[len("__main__.") :] if name.startswith("__main__.") else name
+
+
+def _tests(suite: "Any") -> "Iterator[Any]":
+    if isinstance(suite, unittest.BaseTestSuite):
+        for member in suite:
+            yield from _tests(member)
+    elif isinstance(suite, unittest.TestCase):
+        yield suite
+
+
+class Witness:
+    """Sits between one test and its result, and notes how the test went."""
+
+    def __init__(self, result: "Any", report: "Report", name: str) -> None:
+        self.result, self.report, self.name = result, report, name
+        self.failure: Failure | None = None
+        self.skipped: list[str] = []
+
+    def __getattr__(self, name: str) -> "Any":
+        return getattr(self.result, name)
+
+    def note(self, error: BaseException, label: str = "") -> None:
+        failure = self.report.explain(error)
+        failure["message"] = f"{label}{failure['message']}"
+        self.failure = self.failure or failure
+
+    def addError(self, test: "Any", details: "Any") -> None:
+        self.note(details[1])
+        self.result.addError(test, details)
+
+    def addFailure(self, test: "Any", details: "Any") -> None:
+        self.note(details[1])
+        self.result.addFailure(test, details)
+
+    def addSubTest(self, test: "Any", subtest: "Any", details: "Any") -> None:
+        if details is not None:
+            self.note(details[1], subtest._subDescription() + " ")
+        self.result.addSubTest(test, subtest, details)
+
+    def addExpectedFailure(self, test: "Any", details: "Any") -> None:
+        self.report.explain(details[1])
+        self.result.addExpectedFailure(test, details)
+
+    def addUnexpectedSuccess(self, test: "Any") -> None:
+        self.failure = {"status": "wrong_answer", "message": "it was expected to fail, and passed"}
+        self.result.addUnexpectedSuccess(test)
+
+    def addSkip(self, test: "Any", reason: str) -> None:
+        # Inside a subtest the skip is still being handled.
+        if isinstance(skip := sys.exc_info()[1], unittest.SkipTest):
+            self.report.explain(skip)
+        if _name(test) == self.name:
+            self.skipped.append(reason)
+        self.result.addSkip(test, reason)
+
+
+def _watch_cases(report: "Report") -> None:
+    run = unittest.TestCase.run
+
+    def run_as_case(test: unittest.TestCase, result: "Any" = None) -> "Any":
+        _classes_run.update(type(test).__mro__)
+        name = _name(test)
+        result = test.defaultTestResult() if result is None else result
+        witness: Any = Witness(result, report, name)
+        report.send("start", name)
+        run(test, witness)
+        if witness.skipped and not witness.failure:
+            report.skip(name, witness.skipped[0])
+        report.case(name, witness.failure)
+        return result
+
+    unittest.TestCase.run = run_as_case  # type: ignore[assignment]
+
+
+def _watch_fixtures(report: "Report") -> None:
+    """A failure in `setUpClass` or the like belongs to no test, and is a case of its own."""
+    suite: Any = unittest.TestSuite
+    add = suite._addClassOrModuleLevelException
+    set_up_class = suite._handleClassSetUp
+
+    def add_as_case(self: object, result: object, error: Exception, name: str, *more: "Any") -> None:
+        failure = report.explain(error)
+        label = name.replace("__main__.", "")
+        if isinstance(error, unittest.SkipTest):
+            report.skip(label, error)
+        report.case(label, None if isinstance(error, unittest.SkipTest) else failure)
+        add(self, result, error, name, *more)
+
+    def note_class(self: object, test: object, result: object) -> None:
+        _classes_run.update(type(test).__mro__)
+        set_up_class(self, test, result)
+
+    suite._addClassOrModuleLevelException = add_as_case
+    suite._handleClassSetUp = note_class
+
+
+def _watch_skips(report: "Report") -> None:
+    """A result is told only the reason of a skip, not who raised it."""
+    case: Any = unittest.TestCase
+
+    def checking(call: "Any") -> "Any":
+        def checked(*arguments: object, **keywords: object) -> None:
+            try:
+                call(*arguments, **keywords)
+            except unittest.SkipTest as skip:
+                report.explain(skip)
+                raise
+
+        return checked
+
+    for name in ("_callSetUp", "_callTestMethod", "_callTearDown"):
+        setattr(case, name, checking(getattr(case, name)))
+
+
+def _watch_runner(report: "Report") -> None:
+    run = unittest.TextTestRunner.run
+
+    def run_quietly(runner: "Any", suite: "Any") -> "Any":
+        # The verdict tells the same, without the frames of the driver.
+        if runner.stream.stream is sys.__stderr__:
+            runner.stream.stream = io.StringIO()
+        report.send("plan", [_name(test) for test in _tests(suite)])
+        return run(runner, suite)
+
+    unittest.TextTestRunner.run = run_quietly  # type: ignore[assignment]
+
+
+def watch(report: "Report") -> None:
+    global _watching
+    if not _watching:
+        _watching = True
+        for install in (_watch_cases, _watch_fixtures, _watch_skips, _watch_runner):
+            install(report)
+
+
+def run_leftovers(names: "dict[str, Any]", report: "Report") -> None:
+    """The classes of which no test has run, nor any test of a subclass."""
+    watch(report)
+    classes = [value for value in names.values() if is_case(value)]
+    left = [kind for kind in dict.fromkeys(classes) if kind not in _classes_run]
+    suite = unittest.TestSuite(map(unittest.defaultTestLoader.loadTestsFromTestCase, left))
+    if suite.countTestCases():
+        unittest.TextTestRunner(stream=io.StringIO()).run(suite)
+
+
+def is_case(value: object) -> bool:
+    if not issubclass(type(value), type) or not issubclass(value, unittest.TestCase):  # type: ignore[arg-type]
+        return False
+    return not value.__module__.startswith("unittest")
