@@ -20,6 +20,11 @@ class SolutionImporter:
     def __init__(self, program: Program, link: TestSide) -> None:
         self.program = program
         self.link = link
+        self.star_names = None
+        if any(program.solution_module in source.starred for source in program.sources):
+            from _proctor.testing import star_import
+
+            self.star_names = star_import.wanted_names(program)
 
     def find_spec(self, name: str, path: object, target: object = None) -> "ModuleSpec | None":
         loader: Any = self
@@ -29,8 +34,10 @@ class SolutionImporter:
         module = self.link.module if self.link.module is not None else self.link.load()
         module.__file__ = f"{WORK_FOLDER}/{self.program.report.solution}"
         module.__name__ = spec.name
-        if (wanted := sealability.star_names(self.program)) is not None:
-            module.__all__ = [name for name in wanted if hasattr(module, name)]
+        if self.star_names is not None:
+            from _proctor.testing import star_import
+
+            star_import.restrict(module, self.star_names)
         return module
 
     def exec_module(self, module: object) -> None:
@@ -54,6 +61,7 @@ def run(request: "dict[str, Any]", channel: "Channel") -> None:
         link.expects_stop = program.mentions("StopIteration")
         if program.mentions("random") and program.mentions("seed", "setstate"):
             link.follow_seeds()
+        importer = SolutionImporter(program, link)
         program.prepare()
-        sys.meta_path.insert(0, SolutionImporter(program, link))
+        sys.meta_path.insert(0, importer)
     program.run(link.load)

@@ -183,7 +183,8 @@ def describe(kind: type) -> "tuple[Any, ...]":
     """Its names, the methods and overrides that it defines itself, and the methods it turns off."""
     family = families.family_of(kind)
     base = family.base if family else BaseException if issubclass(kind, BaseException) else object
-    defined, disabled = [], []
+    defined: list[str] = []
+    disabled: list[str] = []
     for name, member in kind.__dict__.items():
         if name in SPECIAL_METHODS:
             (disabled if member is None else defined).append(name)

@@ -187,7 +187,7 @@ class Decoder:
             made = family.build(kind, *seed) if family else object.__new__(kind)
             self.table.add(made, number)
         else:
-            raise ProtocolError("an object of a class that cannot cross")
+            raise ProtocolError(f"an object of {kind.__name__}, which cannot cross")
         if not (family and kind is family.base):
             self.table.borrowed.add(number)
         return made

@@ -1,7 +1,7 @@
 """Writes the body of a frame."""
 
+import _struct
 import sys
-from _struct import error as PackingError
 from _struct import pack
 
 from _proctor.proxy import classes, families, format
@@ -113,7 +113,7 @@ class Encoder:
         if kinds == {int}:
             try:
                 self.out += tagged(format.INTEGERS, count) + pack(f"<{count}q", *values)
-            except PackingError:
+            except _struct.error:  # type: ignore[attr-defined]
                 return False
         elif kinds == {float}:
             self.out += tagged(format.FLOATS, count) + pack(f"<{count}d", *values)

@@ -117,7 +117,7 @@ BY_BASE = {
     )
 }
 BY_NAME = {family.name: family for family in BY_BASE.values()}
-KEYED = (frozenset, type({}.keys()), type({}.items()), type(type.__dict__))
+KEYED: "tuple[type, ...]" = (frozenset, type({}.keys()), type({}.items()), type(type.__dict__))
 
 
 def _load(library: str) -> None:

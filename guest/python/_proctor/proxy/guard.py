@@ -1,7 +1,7 @@
 """What the solution may do with the objects that the tests pass it.
 
-A callable can be called. An object of the tests' own classes, or of a few library classes, shows its
-public attributes. Nothing leads to a frame, a module's globals, a file or the test runner.
+A callable can be called. An object of the tests' own classes, or of a few library classes, shows
+its public attributes. Nothing leads to a frame, a module's globals, a file or the test runner.
 """
 
 from _proctor.proxy import classes

@@ -143,10 +143,9 @@ class Link:
             place = failures.describe(error, "")["traceback"]
             widen_stack(-ROOM_TO_CODE)
             return [format.RAISED, (error.with_traceback(None), place)]
-        if type(result) in format.CONSTANT_TYPES:
-            for index in range(3, len(message)):
-                if message[index] is result:
-                    return [format.SAME, index]
+        for index in range(3, len(message)):
+            if message[index] is result:
+                return [format.SAME, index]
         return [format.RESULT, result]
 
     def send(self, strand: int, frame: "list[Any]") -> None:

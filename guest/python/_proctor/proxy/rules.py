@@ -86,7 +86,7 @@ def _apply(name: str, value: object, operands: "tuple[Any, ...]") -> "Any":
     reflected = word.startswith("r") and word != "rshift"
     if reflected or word.startswith("i"):
         word = word[1:]
-    function = {"divmod": divmod, "pow": pow}.get(word) or getattr(_operator, f"__{word}__")
+    function: Any = {"divmod": divmod, "pow": pow}.get(word) or getattr(_operator, f"__{word}__")
     return function(*operands, value) if reflected else function(value, *operands)
 
 

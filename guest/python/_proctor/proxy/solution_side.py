@@ -18,6 +18,7 @@ class SolutionSide(Link):
     def __init__(self, filename: str) -> None:
         super().__init__()
         self.filename = filename
+        self.constants: dict[int, object] = {}
         self.captures: dict[str, _io.StringIO] = {}
         self.uncaptured: dict[str, object] = {}
 
@@ -34,23 +35,22 @@ class SolutionSide(Link):
         if operation == "load":
             return self.load()
         result = OPERATIONS[operation](target, *arguments)
-        is_constant = (
-            operation == "getattr"
-            and type(result) in format.CONSTANT_TYPES
-            and isinstance(target, (type, type(sys)))
-            and arguments[0].isupper()
-            and id(result) not in self.table.constants
-        )
-        return format.Constant(result) if is_constant else result
+        if type(result) not in format.CONSTANT_TYPES or id(result) in self.table.constants:
+            return result
+        is_of_class = operation == "getattr" and isinstance(target, type) and arguments[0].isupper()
+        return format.Constant(result) if is_of_class or id(result) in self.constants else result
 
     def load(self) -> object:
         """The module, or the failure of a file that does not compile."""
         try:
-            return loading.load_solution(self.filename)
+            module = loading.load_solution(self.filename)
         except SyntaxError as error:
             if not failures.is_compile_error(error):
                 raise
             return failures.summary(error), failures.describe(error, "")["traceback"]
+        names = vars(module)
+        self.constants = {id(names[name]): names[name] for name in names if name.isupper()}
+        return module
 
     def news(self) -> object:
         """What was printed to streams that the tests have replaced."""
@@ -68,8 +68,6 @@ class SolutionSide(Link):
                 sys.setrecursionlimit(value + ROOM_TO_SERVE * self.serving)
             elif subject == "random":
                 __import__("random").setstate(value)
-            elif subject == "switch":
-                sys.setswitchinterval(value)
             elif value:
                 self.uncaptured[subject] = getattr(sys, subject)
                 self.captures[subject] = _io.StringIO(newline="")

@@ -37,7 +37,7 @@ class TestSide(Link):
         self.random_state: object = None
         self.streams = {name: getattr(sys, name) for name in STREAMS}
         self.told: dict[str, object] = dict.fromkeys(STREAMS, False)
-        self.told.update(recursion=sys.getrecursionlimit(), switch=sys.getswitchinterval())
+        self.told["recursion"] = sys.getrecursionlimit()
 
     def load(self) -> "Any":
         loaded = self.request("load", None)
@@ -63,7 +63,7 @@ class TestSide(Link):
 
     def news(self) -> object:
         self.plain_values = {}
-        now: dict[str, object] = {"switch": sys.getswitchinterval()}
+        now: dict[str, object] = {}
         for name, stream in self.streams.items():
             now[name] = getattr(sys, name) is not stream
         if not self.serving and self.exchange is None:

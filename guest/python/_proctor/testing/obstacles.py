@@ -10,7 +10,7 @@ import sys
 from _frozen_importlib_external import PathFinder
 
 from _proctor.proxy.classes import SPECIAL_ATTRIBUTES, SPECIAL_METHODS, is_special
-from _proctor.testing import portable, sealability
+from _proctor.testing import portable, star_import
 from _proctor.testing.source import FUNCTIONS, chain, is_test_name, walk
 
 TYPE_CHECKING = False
@@ -41,7 +41,7 @@ class Inspection:
         self.program = program
         self.source = source
         self.bound = source.bound_names()
-        self.star_names = sealability.star_names_of(source, program.solution_module) - self.bound
+        self.star_names = star_import.names_of(program, source) - self.bound
         self.calls = source.all(_ast.Call)
 
     def is_solutions(self, node: "Any") -> bool:
@@ -100,7 +100,11 @@ class Inspection:
             if not call.args or type(call.args[0]) is not _ast.Constant:
                 yield call, f"calls {call.func.id}"
         for call in self.builtin_calls("vars"):
-            if call.args and self.is_solutions(call.args[0]) and type(call.args[0]) is not _ast.Call:
+            if (
+                call.args
+                and self.is_solutions(call.args[0])
+                and type(call.args[0]) is not _ast.Call
+            ):
                 yield call, "looks inside the solution"
         for node in self.source.all(_ast.Attribute):
             name = node.attr
@@ -127,10 +131,12 @@ class Inspection:
                 if self.is_solutions(base) or variables.intersection(chain(base)[:1]):
                     yield node, f"derives {node.name} from what may be a class of the solution"
             methods = [member for member in node.body if isinstance(member, FUNCTIONS)]
-            members = [each for method in methods for each in method.decorator_list]
+            members: list[Any] = [each for method in methods for each in method.decorator_list]
             if not any(is_test_name(method.name) for method in methods):
                 members += [getattr(member, "value", None) for member in node.body]
-            if any(type(each) is not _ast.Attribute and self.is_solutions(each) for each in members):
+            if any(
+                type(each) is not _ast.Attribute and self.is_solutions(each) for each in members
+            ):
                 yield node, f"builds {node.name} with parts of the solution"
         for call in self.builtin_calls("type"):
             if len(call.args) == 3 and getattr(call.args[1], "elts", True):
@@ -169,9 +175,12 @@ class Inspection:
                 if state.intersection(chain(node)[:1]) - set(vars(builtins)):
                     yield node, "keeps state that the solution may share"
 
-    def star_import(self) -> "Findings":
+    def unclear_names(self) -> "Findings":
         if self.program.solution_module in self.source.starred and not self.star_names:
-            yield self.source.all(_ast.ImportFrom)[0], "does not show which names are the solution's"
+            yield (
+                self.source.all(_ast.ImportFrom)[0],
+                "does not show which names are the solution's",
+            )
 
 
 CHECKS = (
@@ -182,7 +191,7 @@ CHECKS = (
     Inspection.subclasses,
     Inspection.coroutines,
     Inspection.support_state,
-    Inspection.star_import,
+    Inspection.unclear_names,
 )
 
 

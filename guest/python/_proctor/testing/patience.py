@@ -3,7 +3,8 @@
 import threading
 import time
 
-LONGEST_WAIT = 2.0
+MOST_THREADS = 160
+LONGEST_WAIT = 1.0
 
 
 def wait_for_threads() -> None:
@@ -11,12 +12,12 @@ def wait_for_threads() -> None:
 
     def start_patiently(self: threading.Thread) -> None:
         deadline = time.monotonic() + LONGEST_WAIT
-        while True:
-            try:
-                return start(self)
-            except RuntimeError as error:
-                if "start new thread" not in str(error) or time.monotonic() > deadline:
-                    raise
+        while threading.active_count() >= MOST_THREADS:
+            if time.monotonic() > deadline:
+                # None has ended, so they are waiting for the rest.
+                threading.Thread.start = start  # type: ignore[method-assign]
+                break
             time.sleep(0.002)
+        start(self)
 
     threading.Thread.start = start_patiently  # type: ignore[method-assign]

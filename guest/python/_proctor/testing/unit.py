@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from _proctor.testing.report import Failure, Report
 
 _classes_run: "set[type]" = set()
+_planned: "list[unittest.TestCase]" = []
 _watching = False
 
 
@@ -78,6 +79,8 @@ def _watch_cases(report: "Report") -> None:
 
     def run_as_case(test: unittest.TestCase, result: "Any" = None) -> "Any":
         _classes_run.update(type(test).__mro__)
+        if test in _planned:
+            _planned.remove(test)
         name = _name(test)
         result = test.defaultTestResult() if result is None else result
         witness: Any = Witness(result, report, name)
@@ -92,24 +95,32 @@ def _watch_cases(report: "Report") -> None:
 
 
 def _watch_fixtures(report: "Report") -> None:
-    """A failure in `setUpClass` or the like belongs to no test, and is a case of its own."""
+    """What goes wrong in `setUpClass` or the like goes for the tests that it keeps from running."""
     suite: Any = unittest.TestSuite
     add = suite._addClassOrModuleLevelException
     set_up_class = suite._handleClassSetUp
 
-    def add_as_case(self: object, result: object, error: Exception, name: str, *more: "Any") -> None:
+    def add_as_cases(
+        self: object, result: object, error: Exception, name: str, *more: "Any"
+    ) -> None:
         failure = report.explain(error)
-        label = name.replace("__main__.", "")
-        if isinstance(error, unittest.SkipTest):
-            report.skip(label, error)
-        report.case(label, None if isinstance(error, unittest.SkipTest) else failure)
+        fixture, _, owner = name.rstrip(")").partition(" (")
+        kept_back = [test for test in _planned if test.id().startswith(owner + ".")]
+        if not fixture.startswith("setUp") or not kept_back:
+            kept_back = []
+            report.case(name.replace("__main__.", ""), failure)
+        for test in kept_back:
+            _planned.remove(test)
+            if isinstance(error, unittest.SkipTest):
+                report.skip(_name(test), error)
+            report.case(_name(test), None if isinstance(error, unittest.SkipTest) else failure)
         add(self, result, error, name, *more)
 
     def note_class(self: object, test: object, result: object) -> None:
         _classes_run.update(type(test).__mro__)
         set_up_class(self, test, result)
 
-    suite._addClassOrModuleLevelException = add_as_case
+    suite._addClassOrModuleLevelException = add_as_cases
     suite._handleClassSetUp = note_class
 
 
@@ -138,7 +149,8 @@ def _watch_runner(report: "Report") -> None:
         # The verdict tells the same, without the frames of the driver.
         if runner.stream.stream is sys.__stderr__:
             runner.stream.stream = io.StringIO()
-        report.send("plan", [_name(test) for test in _tests(suite)])
+        _planned[:] = _tests(suite)
+        report.send("plan", [_name(test) for test in _planned])
         return run(runner, suite)
 
     unittest.TextTestRunner.run = run_quietly  # type: ignore[assignment]
