@@ -12,6 +12,8 @@ from pathlib import Path
 
 import pytest
 
+pytest_plugins = ["serving"]
+
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("PROCTOR", ROOT / "build" / "proctor"))
 DATA = Path(os.environ.get("PROCTOR_DATA", ROOT.parent / "shared" / "data"))

@@ -1,4 +1,4 @@
-proctor_layer(cli problem)
+proctor_layer(cli problem server)
 
 add_executable(proctor main.cpp)
 target_link_libraries(proctor PRIVATE cli)

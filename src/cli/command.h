@@ -50,6 +50,7 @@ class Command {
 
 std::unique_ptr<Command> make_doctor_command();
 std::unique_ptr<Command> make_run_command();
+std::unique_ptr<Command> make_serve_command();
 std::unique_ptr<Command> make_signatures_command();
 
 /// Parses the command line, runs the command, and reports its errors.

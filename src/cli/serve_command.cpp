@@ -1,0 +1,83 @@
+#include <cmath>
+#include <cstdio>
+
+#include "base/text.h"
+#include "cli/judging_flags.h"
+#include "cli/terminal.h"
+#include "server/server.h"
+
+namespace proctor::cli {
+namespace {
+
+std::string setting(const char* variable) { return std::string(trim(environment(variable))); }
+
+int parse_whole(std::string_view name, std::string_view text, int least, int most) {
+  const double number = parse_number(name, text);
+  if (number != std::floor(number) || number < least || number > most) {
+    throw InputError(cat(name, " takes a whole number from ", least, " to ", most, ", not ", text));
+  }
+  return static_cast<int>(number);
+}
+
+bool is_on(const char* variable) {
+  const std::string text = setting(variable);
+  return !text.empty() &&
+         parse_choice(variable, text, {"0", "1", "false", "true", "no", "yes"}) % 2 == 1;
+}
+
+class ServeCommand : public Command {
+ public:
+  ServeCommand()
+      : Command("serve", "Serve sessions, agent runs and environments over HTTP",
+                "proctor serve --allow-host raw.githubusercontent.com") {}
+
+  void declare(Flags& flags) override {
+    flags.option("--host", "ADDRESS", host_, "Where to listen (HOST, or 127.0.0.1)");
+    flags.option("--port", "PORT", port_, "0 takes a free one (PORT, or 8000)");
+    flags.option("--data", "DIR", data_, "For what outlasts a restart (~/.local/state/proctor)");
+    flags.repeated("--allow-host", "HOST", settings_.allowed_hosts,
+                   "A host that sessions may reach: NAME, *.NAME or NAME:PORT");
+    flags.toggle("--no-auth", settings_.no_auth, "Ask for no key, on any address");
+    judging_.declare(flags);
+  }
+
+  ExitCode run() override {
+    read_settings();
+    if (settings_.no_auth) {
+      print_error("warning: with --no-auth, anybody who reaches this server can run code on it");
+    }
+    server::serve(settings_, [this](const std::string& url) {
+      json ? print_json(Value::Map{{"url", url}}) : print(cat("proctor is serving on ", url, '\n'));
+      std::fflush(stdout);
+    });
+    return exit_passed;
+  }
+
+ private:
+  void read_settings() {
+    if (const std::string host = host_.value_or(setting("HOST")); !host.empty()) {
+      settings_.host = host;
+    }
+    if (const std::string port = port_.value_or(setting("PORT")); port_ || !port.empty()) {
+      settings_.port = parse_whole(port_ ? "--port" : "PORT", port, 0, 65535);
+    }
+    if (const std::string workers = setting("WORKERS"); !workers.empty()) {
+      settings_.least_threads = static_cast<unsigned>(parse_whole("WORKERS", workers, 1, 256));
+    }
+    settings_.key = setting("PROCTOR_API_KEY");
+    settings_.no_auth = settings_.no_auth || is_on("PROCTOR_NO_AUTH");
+    settings_.data = data_.value_or("");
+    settings_.judging = judging_.options();
+    settings_.run = judging_.settings();
+  }
+
+  std::optional<std::string> host_, port_, data_;
+  JudgingFlags judging_;
+  server::Settings settings_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_serve_command() { return std::make_unique<ServeCommand>(); }
+
+}  // namespace proctor::cli

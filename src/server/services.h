@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "judge/judge.h"
+#include "store/database.h"
+
+namespace proctor::server {
+
+/// From the flags and the environment of `proctor serve`.
+struct Settings {
+  std::string host = "127.0.0.1";
+  int port = 8000;
+  unsigned least_threads = 1;
+  std::string key;
+  bool no_auth = false;
+  std::string data;  ///< Empty for the usual folder.
+  std::vector<std::string> allowed_hosts;
+  JudgeOptions judging;
+  RunSettings run;
+};
+
+/// What the protocols share. It outlives their routes.
+struct Services {
+  const Settings& settings;
+  std::string data_folder;
+  store::Database& database;
+  Judge& judge;
+};
+
+}  // namespace proctor::server
