@@ -182,7 +182,7 @@ class Decoder:
             made = self.container(number, errors.build(kind, seed))
         elif family and family.read and (is_mirror or kind is family.base):
             made = self.container(number, family.build(kind, *seed))
-        elif is_mirror:
+        elif is_mirror or kind is object:
             self.check_new(number)
             made = family.build(kind, *seed) if family else object.__new__(kind)
             self.table.add(made, number)

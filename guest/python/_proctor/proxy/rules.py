@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
     from _proctor.proxy.test_side import TestSide
 
+RENAMED = {"divmod": divmod, "pow": pow, "and": _operator.and_, "or": _operator.or_}
 DECOY = type("Decoy", (), {})()
 
 
@@ -86,7 +87,7 @@ def _apply(name: str, value: object, operands: "tuple[Any, ...]") -> "Any":
     reflected = word.startswith("r") and word != "rshift"
     if reflected or word.startswith("i"):
         word = word[1:]
-    function: Any = {"divmod": divmod, "pow": pow}.get(word) or getattr(_operator, f"__{word}__")
+    function: Any = RENAMED.get(word) or getattr(_operator, word)
     return function(*operands, value) if reflected else function(value, *operands)
 
 
