@@ -22,7 +22,7 @@ ONLY = {
     "sys": _words(
         """exit stdout stderr __stdout__ __stderr__ path argv version version_info platform maxsize
         float_info maxunicode byteorder exc_info getrecursionlimit setrecursionlimit intern
-        getswitchinterval setswitchinterval setcheckinterval set_int_max_str_digits tracebacklimit
+        set_int_max_str_digits tracebacklimit
         dont_write_bytecode"""
     ),
     "types": _words("SimpleNamespace GeneratorType MappingProxyType ModuleType NoneType"),
