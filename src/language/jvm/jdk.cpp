@@ -21,7 +21,7 @@ std::string_view line_after(std::string_view text, std::string_view start) {
 }
 
 bool is_home(const std::string& folder) {
-  return !folder.empty() && exists(folder + "/release") && exists(folder + "/bin/java");
+  return !folder.empty() && exists(folder + "/lib/modules") && exists(folder + "/bin/java");
 }
 
 std::string home_of(std::string_view program) {
@@ -34,6 +34,18 @@ std::string home_of(std::string_view program) {
   return probe(
       {*path, prefix + "-XshowSettings:properties", prefix + "-version"},
       [](std::string_view output) { return real_path(shown_property(output, "java.home")); });
+}
+
+// "" for a runtime without the compiler's module.
+std::string compiler_version(const std::string& home) {
+  if (const std::optional<std::string> release = try_read_file(home + "/release")) {
+    if (contains(*release, "jdk.compiler")) {
+      return std::string(split(line_after(*release, "JAVA_VERSION=\""), '"').at(0));
+    }
+  }
+  return probe({home + "/bin/java", "--list-modules"}, [](std::string_view output) {
+    return std::string(line_after(output, "jdk.compiler@"));
+  });
 }
 
 std::vector<std::string> needed_paths(const std::string& home) {
@@ -49,6 +61,17 @@ std::vector<std::string> needed_paths(const std::string& home) {
     paths.push_back(cat(parent(home), '/', library));
   }
   return paths;
+}
+
+std::optional<Jdk> usable_jdk(const std::string& folder) {
+  Jdk jdk{.home = real_path(folder)};
+  if (!is_home(jdk.home)) return std::nullopt;
+  jdk.version = compiler_version(jdk.home);
+  int feature = 0;
+  std::from_chars(jdk.version.data(), jdk.version.data() + jdk.version.size(), feature);
+  if (feature < oldest_feature) return std::nullopt;
+  jdk.visible = needed_paths(jdk.home);
+  return jdk;
 }
 
 }  // namespace
@@ -71,26 +94,14 @@ std::vector<std::string> Jdk::command(const std::vector<std::string>& arguments)
 }
 
 Jdk find_jdk(const std::string& fallback_home) {
-  std::string cause = "no Java compiler was found on PATH";
-  for (int source = 0; source < 4; ++source) {
-    const std::string home = real_path(source < 2    ? home_of(source == 0 ? "javac" : "java")
-                                       : source == 2 ? environment("JAVA_HOME")
-                                                     : fallback_home);
-    if (!is_home(home)) continue;
-    const std::string release = try_read_file(home + "/release").value_or("");
-    Jdk jdk{.home = home};
-    jdk.version = split(line_after(release, "JAVA_VERSION=\""), '"').at(0);
-    std::from_chars(jdk.version.data(), jdk.version.data() + jdk.version.size(), jdk.feature);
-    if (jdk.feature < oldest_feature) {
-      cause = cat("the Java in ", home, " is older than version ", oldest_feature);
-    } else if (!contains(release, "jdk.compiler")) {
-      cause = cat("the Java in ", home, " has no compiler");
-    } else {
-      jdk.visible = needed_paths(home);
-      return jdk;
-    }
+  for (const char* program : {"javac", "java"}) {
+    if (std::optional<Jdk> jdk = usable_jdk(home_of(program))) return *jdk;
   }
-  throw MissingToolchain(cause, install_command);
+  for (const std::string& home : {environment("JAVA_HOME"), fallback_home}) {
+    if (std::optional<Jdk> jdk = usable_jdk(home)) return *jdk;
+  }
+  throw MissingToolchain(cat("no JDK of version ", oldest_feature, " or later is on PATH"),
+                         install_command);
 }
 
 std::string shown_property(std::string_view output, std::string_view name) {

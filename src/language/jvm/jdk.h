@@ -9,7 +9,6 @@ namespace proctor::jvm {
 struct Jdk {
   std::string home;
   std::string version;               ///< "17.0.15".
-  int feature = 0;                   ///< 17.
   std::vector<std::string> visible;  ///< What a box must show for it to run.
 
   std::string java() const { return home + "/bin/java"; }

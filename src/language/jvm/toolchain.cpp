@@ -89,13 +89,15 @@ class JvmRuntime : public Runtime {
   }
 
   // The heap is as large as fits the limit, so that garbage alone never exceeds it. Most of it is
-  // the old generation, which is where a large array must fit.
+  // the old generation, which is where a large array must fit. It starts smaller, so that garbage
+  // is collected before it takes the room of a deep stack.
   std::vector<std::string> run_command(const BuildRequest& request) const {
     const std::uint64_t memory = std::max(request.memory, 72_MiB).count;
-    const std::uint64_t heap = (memory - beside_heap.count) >> 20U;
+    const std::uint64_t heap = (memory - memory / 64 - beside_heap.count) >> 20U;
     const std::uint64_t young = std::min<std::uint64_t>(heap / 8, 128);
     return toolchain_.jdk.command(
-        {cat("-Xmx", heap, 'm'), cat("-Xms", heap, 'm'), cat("-Xmn", young, 'm'), "-Xss16m", "-ea",
+        {cat("-Xmx", heap, 'm'), cat("-Xms", heap / 3, 'm'), cat("-Xmn", young, 'm'), "-Xss16m",
+         "-ea",
          // A failure without its frames could not be put down to the solution or the tests.
          "-XX:-OmitStackTraceInFastThrow", "-cp", class_path(toolchain_.library_jars),
          "proctor.Driver"});

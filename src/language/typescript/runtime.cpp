@@ -10,6 +10,7 @@ namespace proctor::ts {
 namespace {
 
 constexpr Bytes largest_stack = 272_MiB;  // Holds any of compiled::stack_size, and Node's frames.
+constexpr Bytes beside_heap = 56_MiB;
 constexpr Bytes diagnostics_kept = 32_MiB;
 
 // The same meaning for every tsc from 4.7 on, whatever its defaults are.
@@ -48,11 +49,24 @@ void name_as_imported(std::vector<compiled::Source>& sources) {
   }
 }
 
+// The heap is as large as fits the limit, so that garbage alone never exceeds it.
+std::vector<std::string> run_command(const std::string& node, Bytes memory) {
+  const std::uint64_t total = std::max(memory, 80_MiB).count >> 20U;
+  const std::uint64_t semi_space = std::min<std::uint64_t>(total / 32, 16);
+  // The young generation is three semi-spaces.
+  const std::uint64_t old_space = total - (beside_heap.count >> 20U) - 3 * semi_space;
+  return {node, cat("--stack-size=", compiled::stack_size(memory).count >> 10U),
+          cat("--max-semi-space-size=", semi_space), cat("--max-old-space-size=", old_space),
+          cat(sandbox::drivers_folder, "/driver.js")};
+}
+
 class TypeScriptRuntime : public Runtime {
  public:
   TypeScriptRuntime(const TypeScriptToolchain& toolchain, sandbox::BoxSpec spec)
       : toolchain_(toolchain), spec_(std::move(spec)) {
     spec_.visible.insert(spec_.visible.end(), toolchain.visible.begin(), toolchain.visible.end());
+    // Node does not start where it is refused its own build's settings, as Landlock would do.
+    spec_.environment.emplace_back("OPENSSL_CONF=/dev/null");
   }
 
   Build build(const BuildRequest& request) override {
@@ -106,14 +120,9 @@ class TypeScriptRuntime : public Runtime {
       const auto found = std::ranges::find(outputs, name, &File::name);
       return found != outputs.end() ? found->content : "";
     };
-    // The heap may grow to the whole limit, so the sandbox is what usually ends a greedy program.
-    sandbox::Job job{
-        .command = {toolchain_.node,
-                    cat("--stack-size=", compiled::stack_size(request.memory).count >> 10U),
-                    cat("--max-old-space-size=", std::max(request.memory, 32_MiB).count >> 20U),
-                    cat(sandbox::drivers_folder, "/driver.js")},
-        .files = std::move(inputs.data),
-        .memory = request.memory};
+    sandbox::Job job{.command = run_command(toolchain_.node, request.memory),
+                     .files = std::move(inputs.data),
+                     .memory = request.memory};
     Value::List sources;
     std::string declarations;
     for (const compiled::Source& source : inputs.sources) {
