@@ -166,7 +166,7 @@ std::vector<std::string> exercise_notes(const Exercise& exercise) {
 }
 
 Tests exercise_tests(const Exercise& exercise, const Language& language,
-                     std::optional<double> tolerance) {
+                     std::optional<double> tolerance, const std::set<std::size_t>& left_out) {
   const Equality rule{.tuples_are_lists = true,
                       .booleans_are_numbers = language.booleans_are_numbers,
                       .absolute_tolerance = tolerance.value_or(0),
@@ -176,6 +176,7 @@ Tests exercise_tests(const Exercise& exercise, const Language& language,
   const Caveats caveats(exercise);
   CallTests calls;
   for (const Exercise::Case& test : exercise.cases) {
+    if (left_out.contains(static_cast<std::size_t>(&test - exercise.cases.data()))) continue;
     CallTests::Call call{.name = test.name,
                          .function = language.spell ? language.spell(test.property) : test.property,
                          .expected = test.expected,

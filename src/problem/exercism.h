@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -29,8 +30,9 @@ struct Exercise {
 Exercise read_exercise(const std::string& canonical_data_path);
 Exercise parse_exercise(std::string_view text, const std::string& path);
 
+/// The cases at the positions `left_out` are not run, but still shape the signatures.
 Tests exercise_tests(const Exercise& exercise, const Language& language,
-                     std::optional<double> tolerance);
+                     std::optional<double> tolerance, const std::set<std::size_t>& left_out = {});
 
 /// Why some cases are not a call and a comparison, so that a right solution may fail them.
 std::vector<std::string> exercise_notes(const Exercise& exercise);
