@@ -22,6 +22,7 @@ using namespace std::chrono_literals;
 // Most jobs end before the first sample. One that sleeps is looked at less and less often.
 constexpr Clock::duration busy_interval = 10ms;
 constexpr Clock::duration idle_interval = 50ms;
+constexpr int longest_start_milliseconds = 60'000;
 
 void record_peak(Usage& usage, std::int64_t peak_kibibytes) {
   usage.peak_memory =
@@ -62,11 +63,16 @@ void Keeper::start_fork_server() {
   server_ = launcher_.launch(
       launcher_.spec.fork_server,
       std::array{input.get(), log_writer.get(), log_writer.get(), theirs.get()}, Job().tasks, true);
+  // Otherwise we would not see the server end.
+  theirs.reset();
+  log_writer.reset();
   server_socket_ = std::move(ours);
   server_log_ = std::move(log);
   // It says when it is ready, so that its start is on no job's clock.
   std::array<pollfd, 2> ends = {{{server_socket_.get(), POLLIN}, {keeper_control_fd, POLLRDHUP}}};
-  ::poll(ends.data(), ends.size(), -1);
+  if (::poll(ends.data(), ends.size(), longest_start_milliseconds) <= 0) {
+    throw JudgeError(server_failure());
+  }
   hung_up_ = ends[1].revents != 0;
   if (!hung_up_ && !receive_message(server_socket_.get())) throw JudgeError(server_failure());
 }
