@@ -57,6 +57,7 @@ def run(request: "dict[str, Any]", channel: "Channel") -> None:
         if reason := sealability.obstacle(program):
             report.leave("unsealable", reason)
         link.names_classes = True
+        link.only_called = sealability.only_called(program)
         link.expects_exit = sealability.expects_exit(program)
         link.expects_stop = program.mentions("StopIteration")
         if program.mentions("random") and program.mentions("seed", "setstate"):

@@ -56,14 +56,21 @@ def is_users(kind: type) -> bool:
 
 
 def is_importable(kind: type) -> bool:
-    if isinstance(kind, Mirror) or is_users(kind):
+    if is_mirror(kind) or is_users(kind):
         return False
     return getattr(sys.modules.get(kind.__module__), kind.__name__, None) is kind
 
 
+def is_mirror(value: object) -> bool:
+    return type(value) is Mirror or type(value) is EnumMirror
+
+
+def is_stand_in(value: object) -> bool:
+    return is_mirror(type(value))
+
+
 def link_of(stand_in: object) -> "Link":
-    kind: Any = stand_in if type(stand_in) is Mirror else type(stand_in)
-    link: Link = kind.__link__
+    link: Link = stand_in.__link__  # type: ignore[attr-defined]
     return link
 
 
@@ -76,14 +83,14 @@ def get_attribute(self: object, name: str) -> "Any":
 
 def _set_attribute(self: "Any", name: str, value: object) -> None:
     if is_special(name) or link_of(self).coder == get_ident():
-        base: Any = type if type(self) is Mirror else object
+        base: Any = type if is_mirror(self) else object
         (BaseException if isinstance(self, BaseException) else base).__setattr__(self, name, value)
     else:
         link_of(self).request("setattr", self, name, value)
 
 
 def _call(self: object, /, *arguments: object, **keywords: object) -> "Any":
-    return link_of(self).call(self, tuple(keywords), *arguments, *keywords.values())
+    return link_of(self).call("call", self, tuple(keywords), *arguments, *keywords.values())
 
 
 def _operation(name: str) -> "Callable[..., Any]":
@@ -95,6 +102,7 @@ def _hash(self: object) -> int:
     if link.coder == get_ident():
         return link.table.hashes.get(id(self), id(self))
     code: int = link.request("special", self, "__hash__")
+    link.table.hashes[id(self)] = code
     return code
 
 
@@ -149,6 +157,9 @@ class Mirror(type):
     __setattr__ = _set_attribute
     __delattr__ = _operation("delattr")
     __dir__ = _operation("dir")
+
+
+class EnumMirror(Mirror):
     __iter__ = _operation("iter")
     __reversed__ = _operation("reversed")
     __len__ = _operation("len")
@@ -163,6 +174,7 @@ ON_EVERY_MIRROR = {
     "__setattr__": _set_attribute,
     "__delattr__": _operation("delattr"),
     "__dir__": _operation("dir"),
+    "__class_getitem__": classmethod(_operation("getitem")),
     "__copy__": _operation("copy"),
     "__deepcopy__": lambda self, memo: link_of(self).request("deepcopy", self),
     "__dict__": property(lambda self: get_attribute(self, "__dict__")),
@@ -180,7 +192,7 @@ METHODS = {
 
 
 def describe(kind: type) -> "tuple[Any, ...]":
-    """Its names, the methods and overrides that it defines itself, and the methods it turns off."""
+    """Its names, whether it has members, the methods that it defines, and those it turns off."""
     family = families.family_of(kind)
     base = family.base if family else BaseException if issubclass(kind, BaseException) else object
     defined: list[str] = []
@@ -190,7 +202,8 @@ def describe(kind: type) -> "tuple[Any, ...]":
             (disabled if member is None else defined).append(name)
         elif type(name) is str and not name.startswith("_") and hasattr(base, name):
             defined.append(name)
-    return kind.__name__, kind.__qualname__, str(kind.__module__), tuple(defined), tuple(disabled)
+    names = kind.__name__, kind.__qualname__, str(kind.__module__)
+    return (*names, hasattr(type(kind), "__iter__"), tuple(defined), tuple(disabled))
 
 
 def _loaded_exception(module: str, name: str) -> "type | None":
@@ -205,7 +218,7 @@ def _usable_bases(bases: "tuple[Any, ...]") -> "tuple[type, ...]":
     usable = []
     for base in bases:
         family = families.BY_BASE.get(base)
-        if type(base) is Mirror or (family and family.subclasses):
+        if is_mirror(base) or (family and family.subclasses):
             usable.append(base)
         elif issubclass(base, BaseException) and not base.__module__.startswith("unittest"):
             usable.append(base)
@@ -225,7 +238,7 @@ def _imitate_builtin(name: str, members: "dict[str, Any]") -> None:
 
 
 def mirror(link: "Link", description: "Any", bases: "tuple[Any, ...]") -> type:
-    name, qualified_name, module, defined, disabled = exactly(tuple, description)
+    name, qualified_name, module, has_members, defined, disabled = exactly(tuple, description)
     if loaded := _loaded_exception(exactly(str, module), exactly(str, name)):
         return loaded
     members: dict[str, Any] = {"__qualname__": qualified_name, "__module__": module}
@@ -242,7 +255,7 @@ def mirror(link: "Link", description: "Any", bases: "tuple[Any, ...]") -> type:
         _imitate_builtin(name, members)
 
     bases = _usable_bases(bases)
-    made = type.__new__(Mirror, name, bases, members)
+    made = type.__new__(EnumMirror if has_members is True else Mirror, name, bases, members)
     family = families.family_of(made)
     if family and family.base.__hash__ and made.__hash__:  # type: ignore[truthy-function]
         made.__hash__ = family.base.__hash__  # type: ignore[method-assign]

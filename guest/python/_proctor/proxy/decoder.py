@@ -59,7 +59,6 @@ class Decoder:
             raise ProtocolError(f"a frame cannot be read ({type(error).__name__})") from error
         finally:
             self.data = b""
-            self.table.hashes.clear()
 
     def value(self, depth: int) -> "Any":
         data, at = self.data, self.at
@@ -135,7 +134,8 @@ class Decoder:
     def hashed(self, depth: int) -> "Any":
         code = read_integer(self.take(8))[0]
         value = self.value(depth - 1 if self.data[self.at] != format.HASHED else depth)
-        self.table.hashes[id(value)] = code
+        if id(value) in self.table.numbers:
+            self.table.hashes[id(value)] = code
         return value
 
     def imported(self, depth: int) -> "Any":
@@ -175,7 +175,7 @@ class Decoder:
         kind = self.some_class(deeper(depth))
         seed = self.seed(deeper(depth))
         family = families.family_of(kind)
-        is_mirror = isinstance(kind, classes.Mirror)
+        is_mirror = classes.is_mirror(kind)
         if issubclass(kind, BaseException):
             from _proctor.proxy import errors
 

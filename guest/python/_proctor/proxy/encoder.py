@@ -83,6 +83,8 @@ class Encoder:
             self.put_sequence(value, depth + 1)
         elif value is None:
             self.out.append(format.NONE)
+        elif id(value) in self.table.numbers and not self.in_key:
+            self.out += tagged(format.REFERENCE, self.table.numbers[id(value)])
         elif kind is bool:
             self.out.append(format.TRUE if value else format.FALSE)
         elif kind is float:
@@ -102,7 +104,9 @@ class Encoder:
         if depth > DEEPEST + ENVELOPE:
             raise TooLarge(f"the value is nested more than {DEEPEST} deep")
         count = len(values)
-        self.spend(count)
+        self.items += count
+        if self.items > MOST_ITEMS:
+            self.spend(0)
         if count < SHORTEST_PACKED or not self.put_packed(values):
             self.out += tagged(format.TUPLE, count)
             for value in values:
@@ -128,7 +132,7 @@ class Encoder:
 
     def put_object(self, value: "Any", kind: type, depth: int) -> None:
         table = self.table
-        if self.in_key and not isinstance(kind, classes.Mirror) and not families.family_of(kind):
+        if self.in_key and not classes.is_mirror(kind) and not families.family_of(kind):
             self.put_hash(value)
         if issubclass(kind, type):
             self.put_class_as_value(value, depth)

@@ -14,6 +14,10 @@ if TYPE_CHECKING:
 
     from _proctor.proxy.table import Table
 
+# By name, so that a new operation is closed to the solution until it is listed.
+REQUESTS = frozenset(
+    "call special getattr setattr delattr dir iter reversed len getitem copy deepcopy await".split()
+)
 NAMES = frozenset(("__name__", "__qualname__", "__doc__"))
 NAMED_TUPLE = frozenset(("_fields", "_asdict", "_replace", "_make"))
 OPEN_LIBRARIES = frozenset(
@@ -97,7 +101,7 @@ def permit(
     table: "Table", operation: object, target: object, arguments: "tuple[Any, ...]"
 ) -> "Callable[..., Any]":
     """The function that performs or refuses a request. Raises for one that no stand-in makes."""
-    if type(operation) is not str or operation not in OPERATIONS or operation == "plain":
+    if type(operation) is not str or operation not in REQUESTS:
         raise ProtocolError("an unknown request")
     if not table.is_lent(target):
         raise ProtocolError("a request about an object that it was not given")

@@ -72,8 +72,8 @@ class Link:
         error: BaseException = message[0] if kind == format.RAISED else ValueError(message)
         return error
 
-    def call(self, target: object, *arguments: object) -> "Any":
-        return self.request("call", target, *arguments)
+    def call(self, *message: object) -> "Any":
+        return self.request(*message)
 
     def attribute(self, target: object, name: str) -> "Any":
         return self.request("getattr", target, name)
@@ -165,13 +165,20 @@ class Link:
                     widen_stack(-ROOM_TO_CODE)
             flags = format.THREADED if threaded else 0
             HEADER.pack_into(data, 0, len(data) - HEADER.size, frame[0], flags, strand)
-            wire.flush_streams()
-            try:
-                written = posix.write(OUTGOING, data)
-                while written < len(data):
-                    written += posix.write(OUTGOING, memoryview(data)[written:])
-            except OSError:
-                self.break_off(None)
+            self.write(data)
+
+    def write(self, data: bytearray) -> None:
+        # The run may end at any frame. Not `sys.stdout`, which may be a stand-in.
+        try:
+            sys.__stdout__.flush()  # type: ignore[union-attr]
+        except (AttributeError, OSError, ValueError):
+            pass
+        try:
+            written = posix.write(OUTGOING, data)
+            while written < len(data):
+                written += posix.write(OUTGOING, memoryview(data)[written:])
+        except OSError:
+            self.break_off(None)
 
     def receive(self, strand: int) -> "list[Any]":
         """The strand's next frame: its kind and its message."""

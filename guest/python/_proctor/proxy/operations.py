@@ -16,14 +16,19 @@ def call(target: "Any", keywords: "tuple[str, ...]", *arguments: object) -> "Any
     return target(*arguments[:split], **dict(zip(keywords, arguments[split:])))
 
 
+def method(target: object, names: "tuple[str, ...]", *arguments: object) -> "Any":
+    """The method's name comes before the keywords."""
+    return call(getattr(target, names[0]), names[1:], *arguments)
+
+
 def special(target: object, name: str, *arguments: object) -> "Any":
     """Finds the method as an operator does: on the class."""
     for base in type(target).__mro__:
         if name in base.__dict__:
-            method = base.__dict__[name]
-            if hasattr(type(method), "__get__"):
-                method = method.__get__(target, type(target))
-            return method(*arguments)
+            member = base.__dict__[name]
+            if hasattr(type(member), "__get__"):
+                member = member.__get__(target, type(target))
+            return member(*arguments)
     raise TypeError(f"{type(target).__name__!r} object has no method {name}")
 
 
@@ -79,6 +84,7 @@ def _fields(target: object) -> "tuple[object, ...]":
 
 OPERATIONS: "dict[str, Callable[..., Any]]" = {
     "call": call,
+    "method": method,
     "special": special,
     "getattr": getattr,
     "setattr": setattr,

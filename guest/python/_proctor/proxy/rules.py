@@ -22,10 +22,6 @@ RENAMED = {"divmod": divmod, "pow": pow, "and": _operator.and_, "or": _operator.
 DECOY = type("Decoy", (), {})()
 
 
-def _is_stand_in(value: object) -> bool:
-    return type(type(value)) is classes.Mirror
-
-
 def _is_named(link: "TestSide", target: object) -> bool:
     return issubclass(type(target), link.named_classes)
 
@@ -38,7 +34,7 @@ def _plain_values(link: "TestSide", target: object) -> "tuple[Any, ...]":
         values = answer[:1] if type(answer) is tuple else ()
         if values and len(answer) == 2 and type(values[0]) is list:
             values += (tuple(values[0]),)
-        known[id(target)] = () if values and _is_stand_in(values[0]) else values
+        known[id(target)] = () if values and classes.is_stand_in(values[0]) else values
         link.plain_values = known
     return known[id(target)]
 
@@ -56,7 +52,7 @@ def _equals_anything(link: "TestSide", target: object) -> bool:
 
 def equal(link: "TestSide", target: object, other: object) -> "Any":
     family = families.family_of(type(target))
-    if _is_stand_in(other) and (not family or _is_named(link, target)):
+    if classes.is_stand_in(other) and (not family or _is_named(link, target)):
         answer = link.request("special", target, "__eq__", other)
         if answer is NotImplemented or answer is False or not _equals_anything(link, target):
             return answer
@@ -97,7 +93,7 @@ def operate(
     kind = type(target)
     family = families.family_of(kind)
     iterates = name == "__contains__" and _defines(kind, "__iter__")
-    if all(map(_is_stand_in, operands)) and not iterates:
+    if all(map(classes.is_stand_in, operands)) and not iterates:
         return link.request("special", target, name, *operands)
     if _is_named(link, target) and not _is_tolerance_check(name, caller):
         return link.request("special", target, name, *operands)

@@ -42,7 +42,9 @@ class Table:
         self.borrowed: set[int] = set()  # Stand-ins, which we release when they are unused.
         self.retired: dict[int, Any] = {}  # Released, but a frame on its way may name them.
         self.to_release: list[int] = []
-        self.hashes: dict[int, int] = {}  # Of the stand-ins that are keys in the current frame.
+        self.hashes: dict[
+            int, int
+        ] = {}  # By `id`: the last known, for use in the middle of a frame.
         self.frames = 0
         self.large_seen: dict[int, int] = {}
         self.borrowed_to_sweep = 64
@@ -59,12 +61,16 @@ class Table:
         identity = id(self.objects.pop(number))
         self.numbers.pop(identity, None)
         self.constants.pop(identity, None)
+        self.hashes.pop(identity, None)
         self.lent.discard(number)
         self.borrowed.discard(number)
         self.large_seen.pop(number, None)
 
     def is_lent(self, value: object) -> bool:
         return self.numbers.get(id(value)) in self.lent
+
+    def is_class(self, number: int) -> bool:
+        return issubclass(type(self.objects[number]), type)
 
     def watch(self, number: int, family: "Family", keys: "Any", values: "Any") -> None:
         flat = False
@@ -123,7 +129,7 @@ class Table:
         """The other side has let go of it."""
         if number in self.retired:
             del self.retired[number]
-        elif number in self.objects:
+        elif number in self.objects and number not in self.borrowed and not self.is_class(number):
             self.forget(number)
             if answer:
                 self.to_release.append(number)

@@ -12,11 +12,12 @@ from _proctor.proxy.link import Link
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, NoReturn
+    from typing import Any, Callable, NoReturn
 
     from _proctor.testing.report import Report
 
 STREAMS = ("stdout", "stderr")
+SETTINGS = (*STREAMS, "recursion")
 LONGEST_TRACEBACK = 4000
 
 
@@ -31,19 +32,20 @@ class TestSide(Link):
         self.names_classes = False
         self.expects_exit = False
         self.expects_stop = False
+        self.only_called: set[str] = set()
         self.named_classes: tuple[type, ...] = ()
         self.plain_values: dict[int, tuple[object, ...]] = {}
         self.equals_decoy: dict[int, bool] = {}
-        self.random_state: object = None
-        self.streams = {name: getattr(sys, name) for name in STREAMS}
-        self.told: dict[str, object] = dict.fromkeys(STREAMS, False)
-        self.told["recursion"] = sys.getrecursionlimit()
+        self.methods: set[tuple[type, str]] = set()
+        self.random_state: Callable[[], object] | None = None
+        self.stdout, self.stderr = sys.stdout, sys.stderr
+        self.told = False, False, sys.getrecursionlimit()
 
     def load(self) -> "Any":
         loaded = self.request("load", None)
         if type(loaded) is tuple and [type(part) for part in loaded] == [str, str]:
             self.report.abort("compile_error", *loaded)
-        if type(type(loaded)) is not classes.Mirror:
+        if not classes.is_stand_in(loaded):
             self.break_off(ProtocolError("something other than a module"))
         self.module = loaded
         return loaded
@@ -62,18 +64,20 @@ class TestSide(Link):
         random.seed, random.setstate = passing_on(random.seed), passing_on(random.setstate)
 
     def news(self) -> object:
+        """What has changed in the interpreter that a solution in this process would have felt."""
         self.plain_values = {}
-        now: dict[str, object] = {}
-        for name, stream in self.streams.items():
-            now[name] = getattr(sys, name) is not stream
-        if not self.serving and self.exchange is None:
-            now["recursion"] = sys.getrecursionlimit()
-        changes = [item for item in now.items() if item[1] != self.told[item[0]]]
-        self.told.update(changes)
-        if callable(self.random_state):
+        told = self.told
+        limit = told[2] if self.serving or self.exchange else sys.getrecursionlimit()
+        now = sys.stdout is not self.stdout, sys.stderr is not self.stderr, limit
+        if now == told and not self.random_state:
+            return None
+        changes: list[object] = [
+            (subject, new) for subject, new, old in zip(SETTINGS, now, told) if new != old
+        ]
+        if self.random_state:
             changes.append(("random", self.random_state()))
-            self.random_state = None
-        return tuple(changes) or None
+        self.told, self.random_state = now, None
+        return tuple(changes)
 
     def hear(self, news: "Any") -> None:
         try:
@@ -83,8 +87,8 @@ class TestSide(Link):
         for name, text in printed:
             try:
                 getattr(sys, name).write(text)
-            except (AttributeError, OSError, ValueError):
-                pass  # The tests have closed it.
+            except Exception:
+                pass  # The tests have closed it, or it is no stream.
 
     def break_off(self, cause: "BaseException | None") -> "NoReturn":
         if cause is None:
@@ -114,9 +118,9 @@ class TestSide(Link):
         raised: BaseException = error
         return raised
 
-    def call(self, target: object, *arguments: object) -> "Any":
+    def call(self, *message: object) -> "Any":
         try:
-            return self.request("call", target, *arguments)
+            return self.request(*message)
         except StopIteration as stop:
             if self.expects_stop:
                 raise
@@ -126,17 +130,22 @@ class TestSide(Link):
             raise error from None
 
     def attribute(self, target: "Any", name: str) -> "Any":
-        if target is not self.module:
-            if name == "difference" or isinstance(target, (str, bytes, int, float, frozenset)):
-                from _proctor.proxy import rules
+        if name == "difference" or isinstance(target, (str, bytes, int, float, frozenset)):
+            from _proctor.proxy import rules
 
-                if (local := rules.local_attribute(self, target, name)) is not None:
-                    return local
-            return self.request("getattr", target, name)
+            if (local := rules.local_attribute(self, target, name)) is not None:
+                return local
+        # A method that is known to exist, and about to be called, saves a round trip.
+        if (type(target), name) in self.methods:
+            return lambda *arguments, **keywords: self.call(
+                "method", target, (name, *keywords), *arguments, *keywords.values()
+            )
         value = self.request("getattr", target, name)
+        if name in self.only_called and not classes.is_mirror(target) and callable(value):
+            self.methods.add((type(target), name))
         # Only a name that reads as a class: the solution could make `solve` one, too.
-        if self.names_classes and name[:1].isupper() and type(value) is classes.Mirror:
-            if not issubclass(value, BaseException) and value not in self.named_classes:
+        if target is self.module and name[:1].isupper() and classes.is_mirror(value):
+            if self.names_classes and not issubclass(value, (BaseException, *self.named_classes)):
                 self.named_classes += (value,)
         return value
 

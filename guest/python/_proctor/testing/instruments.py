@@ -38,6 +38,12 @@ def _probe(name: str, place: "dict[str, Any]", *arguments: "Any") -> "Any":
     return _ast.Call(_ast.Name(name, _ast.Load(), **place), list(arguments), [], **place)
 
 
+def first_line(function: "Any") -> int:
+    """As its code object has it."""
+    line: int = (*function.decorator_list, function)[0].lineno
+    return line
+
+
 def is_comparison(test: "Any") -> bool:
     return type(test) is _ast.Compare and [type(op) for op in test.ops] in ([_ast.Eq], [_ast.Is])
 
@@ -57,5 +63,5 @@ def add_probes(source: "Source") -> None:
             first = node.body[0]
             place = _place(first)
             has_docstring = type(first) is _ast.Expr and type(first.value) is _ast.Constant
-            probe = _probe("@enter", place, _ast.Constant(node.lineno, **place))
+            probe = _probe("@enter", place, _ast.Constant(first_line(node), **place))
             node.body.insert(int(has_docstring), _ast.Expr(probe, **place))

@@ -90,7 +90,7 @@ def _class_tests(kind: "Any", definitions: "dict[str, Any]") -> "Iterator[Test]"
         name
         for name, node in methods.items()
         if isinstance(node, FUNCTIONS) and is_test_name(name) and not _needs_arguments(node, 1)
-        if node.lineno not in instruments.entered
+        if instruments.first_line(node) not in instruments.entered
     ]
     prepared: list[bool] = []
 
@@ -122,7 +122,7 @@ def _collect(source: "Source", names: "dict[str, Any]", report: "Report") -> "li
         if type(node) is _ast.ClassDef:
             if _is_test_class(names[name]):
                 tests += _class_tests(names[name], definitions)
-        elif is_test_name(name) and node.lineno not in instruments.entered:
+        elif is_test_name(name) and instruments.first_line(node) not in instruments.entered:
             if not _needs_arguments(node, 0):
                 for label, arguments in _variants(name, names[name]):
                     tests.append((label, _test(lambda: module, name, arguments, "function")))

@@ -94,10 +94,18 @@ class Inspection:
             reads = name.startswith(("open", "read_")) and portable.WRITING.isdisjoint(texts)
             if not reads or data.isdisjoint(texts):
                 yield call, "uses files"
+        if (
+            any(not name.endswith(".py") for name in data)
+            and not self.builtin_calls("open") + methods
+        ):
+            for node in self.source.all(_ast.Name):
+                if node.id == "__file__":
+                    yield node, "may pass the solution a path in the folder of the tests"
 
     def introspection(self) -> "Findings":
         for call in self.builtin_calls("eval", "exec", "compile", "__import__"):
-            if not call.args or type(call.args[0]) is not _ast.Constant:
+            is_fixed = call.args and type(call.args[0]) is _ast.Constant
+            if not is_fixed or call.func.id == "__import__" or self.source.starred:
                 yield call, f"calls {call.func.id}"
         for call in self.builtin_calls("vars"):
             if (

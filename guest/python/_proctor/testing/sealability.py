@@ -30,6 +30,15 @@ def obstacle(program: "Program") -> "str | None":
     return obstacles.find(program)
 
 
+def only_called(program: "Program") -> "set[str]":
+    """The attributes that the test file calls wherever it uses them."""
+    tests = program.sources[0]
+    called = {id(call.func) for call in tests.all(_ast.Call)}
+    attributes = tests.all(_ast.Attribute)
+    read = {node.attr for node in attributes if id(node) not in called}
+    return {node.attr for node in attributes} - read
+
+
 def expects_exit(program: "Program") -> bool:
     """Whether the tests check that a call exits, rather than just put up with it."""
     if not program.mentions("SystemExit"):

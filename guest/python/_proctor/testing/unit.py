@@ -4,6 +4,8 @@ import io
 import sys
 import unittest
 
+from _proctor.testing import instruments
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Iterator
@@ -164,17 +166,23 @@ def watch(report: "Report") -> None:
             install(report)
 
 
+def _is_case(value: "Any") -> bool:
+    is_class = issubclass(type(value), type) and issubclass(value, unittest.TestCase)
+    return is_class and not value.__module__.startswith("unittest")
+
+
+def _was_called_by_hand(test: "Any") -> bool:
+    code = getattr(getattr(test, test._testMethodName), "__code__", None)
+    return code is not None and code.co_firstlineno in instruments.entered
+
+
 def run_leftovers(names: "dict[str, Any]", report: "Report") -> None:
     """The classes of which no test has run, nor any test of a subclass."""
     watch(report)
-    classes = [value for value in names.values() if is_case(value)]
-    left = [kind for kind in dict.fromkeys(classes) if kind not in _classes_run]
-    suite = unittest.TestSuite(map(unittest.defaultTestLoader.loadTestsFromTestCase, left))
-    if suite.countTestCases():
-        unittest.TextTestRunner(stream=io.StringIO()).run(suite)
-
-
-def is_case(value: object) -> bool:
-    if not issubclass(type(value), type) or not issubclass(value, unittest.TestCase):  # type: ignore[arg-type]
-        return False
-    return not value.__module__.startswith("unittest")
+    classes = dict.fromkeys(filter(_is_case, names.values()))
+    load = unittest.defaultTestLoader.loadTestsFromTestCase
+    tests = [test for kind in classes if kind not in _classes_run for test in load(kind)]
+    if not report.cases:
+        tests = [test for test in tests if not _was_called_by_hand(test)]
+    if tests:
+        unittest.TextTestRunner(stream=io.StringIO()).run(unittest.TestSuite(tests))
