@@ -1,0 +1,81 @@
+#include "prepare/script_tests.h"
+
+#include "base/digest.h"
+#include "base/text.h"
+#include "prepare/assertion_rules.h"
+#include "prepare/evalplus_rules.h"
+#include "prepare/tools.h"
+#include "value/wire.h"
+
+namespace proctor {
+namespace {
+
+CallTests literal_tests(const std::string& script, const Value::List& calls) {
+  const std::vector<std::string_view> lines = split(script, '\n');
+  CallTests tests;
+  tests.timeout_for_each_call = false;
+  for (const Value& call : calls) {
+    const auto line = static_cast<std::size_t>(call.at(0).integer());
+    tests.add({.name = line <= lines.size() ? shorten(trim(lines[line - 1]), 80) : "assert",
+               .function = call.at(1).text(),
+               .arguments = call.at(2).items(),
+               .keywords = call.at(3).texts(),
+               .expected = call.at(5),
+               .comparison = assertion_rule(call.at(4).text(), call.at(6).items())});
+  }
+  return tests;
+}
+
+// Takes the answers from the reference where `answers` is null.
+void add_evalplus_group(Judge& judge, const Problem& problem, const std::string& function,
+                        EvalPlusRules rules, const ReferenceInputs::Group& group,
+                        const Value& answers, CallTests& tests) {
+  const std::string frames =
+      answers.is_null() ? reference_answers(judge, problem, function, group.calls) : "";
+  std::string_view rest = frames;
+  for (std::size_t at = 0; at < group.calls.size(); ++at) {
+    Value answer;
+    if (answers.is_null()) {
+      const std::size_t size = wire::frame_size(rest);
+      answer = wire::decode(rest.substr(wire::header_size, size));
+      rest.remove_prefix(wire::header_size + size);
+    } else {
+      answer = answers.at(at);
+    }
+    tests.add(rules.call(cat(group.name, ' ', at + 1), group.calls[at].items(), answer));
+  }
+}
+
+}  // namespace
+
+Tests script_tests(Judge& judge, const Problem& problem, const Value& analysis) {
+  if (!analysis["error"].is_null()) throw InputError(analysis["error"].text());
+  const std::string& script = std::get<TestScript>(problem.tests).text;
+  if (const Value& tables = analysis["tables"]; !tables.is_null()) {
+    const std::string& function = tables["function"].text();
+    CallTests calls;
+    add_evalplus_group(judge, problem, function,
+                       {problem, function, tables["tolerance"].real(), tables["as_sets"].boolean()},
+                       {"input", tables["inputs"].items()}, tables["results"], calls);
+    return {std::move(calls), sha256(script)};
+  }
+  ProgramTests tests{{.file = {"tests.py", script + analysis["ending"].text()},
+                      .shares_globals = true,
+                      .prelude = analysis["prelude"].text(),
+                      .entry_points = analysis["entry_points"].texts()}};
+  if (!analysis["calls"].is_null())
+    tests.literal = literal_tests(script, analysis["calls"].items());
+  return {std::move(tests), sha256(script)};
+}
+
+Tests reference_tests(Judge& judge, const Problem& problem, const ReferenceInputs& inputs) {
+  CallTests calls;
+  for (const ReferenceInputs::Group& group : inputs.groups) {
+    add_evalplus_group(judge, problem, problem.entry_point,
+                       {problem, problem.entry_point, inputs.tolerance, false}, group, {}, calls);
+  }
+  std::string digest = sha256(problem.reference + calls.requests());
+  return {std::move(calls), std::move(digest)};
+}
+
+}  // namespace proctor

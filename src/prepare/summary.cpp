@@ -1,0 +1,25 @@
+#include "prepare/summary.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "value/repr.h"
+
+namespace proctor {
+
+std::string summary(const Verdict& verdict) {
+  constexpr std::size_t longest_value = 60, longest = 240;
+  const CaseResult* failure = verdict.first_failure();
+  std::string text = failure && !failure->message.empty() ? failure->message : verdict.message;
+  if (failure && failure->expected && failure->got) {
+    text = cat("expected ", repr(*failure->expected, longest_value), ", got ",
+               repr(*failure->got, longest_value));
+  }
+  if (text.empty()) text = name(verdict.status);
+  if (failure && verdict.cases.size() > 1) text = cat(failure->name, ": ", text);
+  text = shorten(trim(text), longest);
+  std::ranges::replace(text, '\n', ' ');
+  return text;
+}
+
+}  // namespace proctor

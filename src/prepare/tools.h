@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "judge/judge.h"
+#include "problem/problem.h"
+
+// What preparation asks of Python, in the sandbox. Results are cached by their content.
+namespace proctor {
+
+/// For each name, the statement that imports it.
+using Imports = std::map<std::string, std::string, std::less<>>;
+
+Imports imports_from(const Value& statements);
+
+/// What tools/analyse.py says of each problem, in one call for all that are not cached; null for
+/// one that has no test script.
+std::vector<Value> analyse_scripts(Judge& judge, std::span<const Problem> problems);
+
+/// The names that the harness of APPS or LiveCodeBench imports before a solution.
+Imports implicit_imports(Judge& judge, Format format);
+
+/// What the problem's reference returns for each list of arguments, as a frame each. Throws
+/// ReferenceFails.
+std::string reference_answers(Judge& judge, const Problem& problem, const std::string& function,
+                              const Value::List& calls);
+
+class ReferenceFails : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+}  // namespace proctor
