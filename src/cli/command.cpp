@@ -13,6 +13,8 @@ namespace {
 std::vector<std::unique_ptr<Command>> make_commands() {
   std::vector<std::unique_ptr<Command>> commands;
   commands.push_back(make_run_command());
+  commands.push_back(make_eval_command());
+  commands.push_back(make_audit_command());
   commands.push_back(make_signatures_command());
   commands.push_back(make_serve_command());
   commands.push_back(make_doctor_command());

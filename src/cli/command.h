@@ -48,7 +48,9 @@ class Command {
   bool json = false;  ///< Every command has `--json`.
 };
 
+std::unique_ptr<Command> make_audit_command();
 std::unique_ptr<Command> make_doctor_command();
+std::unique_ptr<Command> make_eval_command();
 std::unique_ptr<Command> make_run_command();
 std::unique_ptr<Command> make_serve_command();
 std::unique_ptr<Command> make_signatures_command();
