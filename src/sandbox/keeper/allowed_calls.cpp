@@ -55,11 +55,17 @@ constexpr int metadata[] = {
     SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat,
 #endif
 };
+
+// With no capabilities, a process can only take the ids that it has; `make` does so.
+constexpr int for_shells[] = {
+    SYS_setuid, SYS_setgid, SYS_setreuid, SYS_setregid, SYS_setresuid, SYS_setresgid, SYS_splice,
+};
 // clang-format on
 
 }  // namespace
 
 std::span<const int> allowed_calls() { return allowed; }
+std::span<const int> shell_calls() { return for_shells; }
 std::span<const int> metadata_calls() { return metadata; }
 
 }  // namespace proctor::sandbox

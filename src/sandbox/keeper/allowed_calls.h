@@ -7,6 +7,9 @@ namespace proctor::sandbox {
 /// The system calls that a job may make with any arguments.
 std::span<const int> allowed_calls();
 
+/// What the usual command-line tools need beyond those.
+std::span<const int> shell_calls();
+
 /// Those that change a file's mode, owner or times, which Landlock does not cover.
 std::span<const int> metadata_calls();
 

@@ -11,6 +11,8 @@
 #include "sandbox/keeper/keeper.h"
 #include "sandbox/keeper/namespaces.h"
 #include "sandbox/messages.h"
+#include "sandbox/shells/orders.h"
+#include "sandbox/shells/shell_keeper.h"
 #include "value/wire.h"
 
 namespace proctor::sandbox {
@@ -35,16 +37,20 @@ void forget_inheritance() {
   ::umask(0);
 }
 
-void keep() {
+void keep(bool for_shells) {
   forget_inheritance();
   // Not "proctor", so that killing every process of that name leaves it to clean up.
   ::prctl(PR_SET_NAME, "box-keeper");
   // When the machine runs out of memory, jobs go first.
   write_all(Fd(::open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC)).get(), "1000");
 
-  const BoxSpec spec = unpack_spec(wire::decode(read_all(Fd(keeper_spec_fd).get()).value_or("")));
-  const Identity identity = choose_identity();
-  const View view = plan_view(spec);
+  const Value packed = wire::decode(read_all(Fd(keeper_spec_fd).get()).value_or(""));
+  const ShellBoxSpec shells = for_shells ? unpack_shell_spec(packed) : ShellBoxSpec{};
+  const BoxSpec spec = for_shells ? shells.box : unpack_spec(packed);
+  const Identity identity =
+      for_shells ? identity_for_workspace(shells.workspace) : choose_identity();
+  View view = plan_view(spec);
+  view.workspace = shells.workspace;
   Landlock landlock;
   if (spec.isolation == Isolation::landlock) landlock = Landlock::detect(spec.newest_landlock_abi);
   if (spec.isolation == Isolation::namespaces) {
@@ -60,15 +66,16 @@ void keep() {
 
   const Scratch scratch(spec, identity);
   const Launcher launcher{spec, view, scratch, identity, landlock};
-  Keeper(launcher).serve();
+  for_shells ? keep_shells(launcher, shells) : Keeper(launcher).serve();
 }
 
 }  // namespace
 
 void become_keeper_if_asked(int argc, char** argv) {
-  if (argc != 1 || std::string_view(argv[0]) != keeper_name) return;
+  const std::string_view name = argc == 1 ? argv[0] : "";
+  if (name != keeper_name && name != shell_keeper_name) return;
   try {
-    keep();
+    keep(name == shell_keeper_name);
   } catch (const IsolationUnavailable& error) {
     send_message(keeper_control_fd, message(Say::unavailable, error.what()));
   } catch (const std::exception& error) {

@@ -81,6 +81,19 @@ Identity choose_identity() {
   return {.uid = ::geteuid(), .gid = ::getegid()};
 }
 
+Identity identity_for_workspace(const std::string& folder) {
+  Identity identity = choose_identity();
+  if (!identity.unique) return identity;
+  struct stat status{};
+  must(::stat(folder.c_str(), &status), "inspect " + folder);
+  // Above the ids that come from process ids. Two workspaces may get the same, which is harmless:
+  // it is not the uid that keeps them apart.
+  constexpr uid_t process_ids = 1U << 22U;
+  identity.uid = identity.gid =
+      first_unique_id + process_ids + static_cast<uid_t>(status.st_ino % process_ids);
+  return identity;
+}
+
 void map_identity(pid_t child, const Identity& identity) {
   if (!identity.switched) {
     // Before gid_map: the kernel rejects an unprivileged map while setgroups is allowed.

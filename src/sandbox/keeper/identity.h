@@ -16,6 +16,9 @@ struct Identity {
 
 Identity choose_identity();
 
+/// The same for every box that this folder is the workspace of, so that each can write to it.
+Identity identity_for_workspace(const std::string& folder);
+
 /// Called by the parent of a new user namespace.
 void map_identity(pid_t child, const Identity& identity);
 

@@ -81,6 +81,7 @@ Fd Landlock::make_rules(const View& view, const Scratch& scratch) const {
       handled.files & ~(LANDLOCK_ACCESS_FS_MAKE_CHAR | LANDLOCK_ACCESS_FS_MAKE_BLOCK);
   allow(rules, scratch.work(), write_rights);
   allow(rules, scratch.temporary(), write_rights);
+  if (!view.workspace.empty()) allow(rules, view.workspace, write_rights);
   return rules;
 }
 

@@ -70,6 +70,8 @@ SyscallPolicy Launcher::policy(bool is_fork_server) const {
                        .unix_sockets_confined = namespaces || landlock.covers_unix_sockets(),
                        .metadata_confined = namespaces,
                        .truncation_confined = namespaces || landlock.covers_truncation()};
+  policy.for_shells = !view.workspace.empty();
+  policy.own_network = namespaces && policy.for_shells;
   if (is_fork_server) policy.protected_processes.push_back(::getpid());
   return policy;
 }
@@ -77,7 +79,7 @@ SyscallPolicy Launcher::policy(bool is_fork_server) const {
 Fd Launcher::confine(bool is_fork_server) const {
   const bool keep_traversal =
       identity.switched && spec.isolation != Isolation::namespaces &&
-      !(open_to_all(scratch.home()) &&
+      !(open_to_all(scratch.home()) && open_to_all(view.workspace) &&
         std::ranges::all_of(view.shown, [](const auto& path) { return open_to_all(path.first); }));
   // While we may still open every path.
   const Fd rules = landlock.abi > 0 ? landlock.make_rules(view, scratch) : Fd();

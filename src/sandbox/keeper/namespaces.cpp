@@ -62,7 +62,9 @@ void add_own_files(const BoxSpec& spec, const Identity& identity) {
   write_file("./etc/group", cat("sandbox:x:", identity.gid, ":\n"));
   write_file("./etc/hosts", "127.0.0.1 localhost sandbox\n");
   for (const File& file : spec.drivers) {
-    write_file(cat('.', namespace_home, "/drivers/", file.name), file.content);
+    const std::string path = cat('.', namespace_home, "/drivers/", file.name);
+    write_file(path, file.content);
+    if (is_program(file.content)) ::chmod(path.c_str(), 0755);
   }
   for (const char* folder : {"./proc", "./tmp", "./dev/shm", "./sandbox/work", "./sandbox/disk"}) {
     make_folders(folder);
@@ -134,12 +136,17 @@ void build_root(const BoxSpec& spec, const View& view, const Identity& identity)
   for (const auto& [path, show] : view.shown) {
     if (show) sources[path] = Fd(must(::open(path.c_str(), O_PATH | O_CLOEXEC), "open " + path));
   }
+  Fd workspace;
+  if (!view.workspace.empty()) {
+    workspace.reset(must(::open(view.workspace.c_str(), O_PATH | O_CLOEXEC), "open the workspace"));
+  }
   mount_tmpfs("/tmp", "mode=755");
   must(::chdir("/tmp"), "enter the new root");
 
   add_own_files(spec, identity);
   for (const char* device : devices) bind(device, cat('.', device));
   add_view(view, sources);
+  if (workspace) make_folders(cat('.', namespace_workspace));
   if (!make_tree_read_only(".")) {
     for (const auto& entry : view.shown) make_mount_read_only("." + entry.first);
     for (const char* device : devices) make_mount_read_only(cat('.', device));
@@ -153,6 +160,7 @@ void build_root(const BoxSpec& spec, const View& view, const Identity& identity)
                                     ",nr_inodes=", most_files + 100, ",mode=700"));
   for (const char* target : {"./sandbox/work", "./tmp", "./dev/shm"}) mount_writable(target);
   mount_tmpfs("./sandbox/disk", "ro");
+  if (workspace) bind(cat("/proc/self/fd/", workspace.get()), cat('.', namespace_workspace));
 
   must(::syscall(SYS_pivot_root, ".", "."), "change the root");
   must(::umount2(".", MNT_DETACH), "drop the old root");

@@ -12,8 +12,11 @@ void enter_namespaces(const Identity& identity);
 /// Inside those namespaces: the folder that holds `work` and `drivers`.
 constexpr const char* namespace_home = "/sandbox";
 
+/// Inside those namespaces: where the view's workspace is.
+constexpr const char* namespace_workspace = "/workspace";
+
 /// Replaces the file system by the view, the drivers, and one small tmpfs behind `work`, /tmp and
-/// /dev/shm. Nothing else is writable.
+/// /dev/shm. Nothing else is writable, but for the view's workspace.
 void build_root(const BoxSpec& spec, const View& view, const Identity& identity);
 
 }  // namespace proctor::sandbox

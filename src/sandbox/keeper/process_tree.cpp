@@ -37,6 +37,8 @@ class Fields {
 };
 
 constexpr std::size_t parent_field = 1;
+constexpr std::size_t session_field = 3;
+constexpr std::size_t start_field = 19;
 constexpr std::size_t first_time_field = 11;  // User, system, and the same for reaped children.
 
 void add_children(std::vector<pid_t>& into, const std::string& thread) {
@@ -68,6 +70,11 @@ pid_t parent_of(pid_t pid) {
   return static_cast<pid_t>(Fields(cat("/proc/", pid, "/stat"))[parent_field]);
 }
 
+Origin origin_of(pid_t pid) {
+  const Fields status(cat("/proc/", pid, "/stat"));
+  return {static_cast<pid_t>(status[session_field]), status[start_field]};
+}
+
 Seconds cpu_time(const rusage& usage) {
   return std::chrono::seconds(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
          std::chrono::microseconds(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
@@ -82,6 +89,24 @@ void kill_children_of(pid_t pid) {
     } else {
       ::kill(child, SIGKILL);
     }
+  }
+}
+
+void kill_tree(pid_t root) {
+  std::vector<pid_t> members = {root};
+  std::vector<Fd> handles;
+  for (std::size_t at = 0; at < members.size(); ++at) {
+    const pid_t pid = members[at];
+    Fd handle(static_cast<int>(::syscall(SYS_pidfd_open, pid, 0)));
+    // The id may have gone to a stranger since it was listed.
+    if (at > 0 && std::ranges::count(members, parent_of(pid)) == 0) continue;
+    handles.push_back(std::move(handle));
+    const std::string threads = cat("/proc/", pid, "/task/");
+    for (const std::string& id : list_folder(threads)) add_children(members, threads + id);
+  }
+  // Parents first, lest one go on to its next command when a child ends.
+  for (const Fd& handle : handles) {
+    ::syscall(SYS_pidfd_send_signal, handle.get(), SIGKILL, nullptr, 0);
   }
 }
 

@@ -17,6 +17,16 @@ std::vector<pid_t> children_of(pid_t pid);
 /// 0 if there is no such process.
 pid_t parent_of(pid_t pid);
 
+struct Origin {
+  pid_t session = 0;
+  std::uint64_t start_tick = 0;  ///< In clock ticks since the machine started.
+};
+
+Origin origin_of(pid_t pid);
+
+/// Kills a process and all that descend from it, as far as they can be seen now.
+void kill_tree(pid_t root);
+
 Seconds cpu_time(const rusage& usage);
 
 /// Kills the children of another process, and nothing else even if an id is used again.

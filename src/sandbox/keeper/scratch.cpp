@@ -1,95 +1,17 @@
 #include "sandbox/keeper/scratch.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#include <array>
-#include <cerrno>
-#include <cstdio>
 #include <cstdlib>
-#include <functional>
 
-#include "base/digest.h"
 #include "base/text.h"
+#include "sandbox/folder_tree.h"
 #include "sandbox/keeper/namespaces.h"
 
-// A job chooses the names, links, modes and depth of what is here, so no link is ever followed.
 namespace proctor::sandbox {
-namespace {
-
-constexpr int deepest_walk = 64;
-
-Fd open_folder(int at, const std::string& name) {
-  return Fd(::openat(at, name.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
-}
-
-std::vector<std::string> names_in(int folder) {
-  std::vector<std::string> names;
-  alignas(dirent64) std::array<char, 8192> buffer;
-  ::lseek(folder, 0, SEEK_SET);
-  for (ssize_t size = 0; (size = ::getdents64(folder, buffer.data(), buffer.size())) > 0;) {
-    for (ssize_t at = 0; at < size;) {
-      const auto* entry = reinterpret_cast<const dirent64*>(buffer.data() + at);
-      const std::string_view name = entry->d_name;
-      if (name != "." && name != "..") names.emplace_back(name);
-      at += entry->d_reclen;
-    }
-  }
-  return names;
-}
-
-using Visitor = std::function<void(int folder, const std::string& path, const struct stat&)>;
-
-// False if a part could not be seen.
-bool walk(int folder, const std::string& prefix, const Visitor& visit, int depth = 0) {
-  bool whole = true;
-  for (const std::string& name : names_in(folder)) {
-    struct stat status{};
-    if (::fstatat(folder, name.c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0) continue;
-    visit(folder, prefix + name, status);
-    if (!S_ISDIR(status.st_mode)) continue;
-    const Fd inner = open_folder(folder, name);
-    if (!inner && errno != EACCES) continue;
-    whole = inner && depth < deepest_walk &&
-            walk(inner.get(), prefix + name + '/', visit, depth + 1) && whole;
-  }
-  return whole;
-}
-
-// Unlinks anything but a folder; a folder it makes accessible. A mount point is left alone.
-bool remains_as_folder(int folder, const std::string& name) {
-  if (::unlinkat(folder, name.c_str(), 0) == 0 || errno == EBUSY) return false;
-  if (errno != EISDIR) throw_errno("remove a scratch file");
-  struct stat outer{}, inner{};
-  ::fstat(folder, &outer);
-  ::fstatat(folder, name.c_str(), &inner, AT_SYMLINK_NOFOLLOW);
-  if (inner.st_dev != outer.st_dev) return false;
-  ::fchmodat(folder, name.c_str(), 0700, 0);
-  return true;
-}
-
-// Inner folders are moved up to the top, so any depth takes one descriptor and no recursion.
-void remove_contents(int top) {
-  std::vector<std::string> pending = names_in(top);
-  while (!pending.empty()) {
-    const std::string name = std::move(pending.back());
-    pending.pop_back();
-    if (!remains_as_folder(top, name)) continue;
-    const Fd folder = open_folder(top, name);
-    for (const std::string& inner : names_in(folder.get())) {
-      if (!remains_as_folder(folder.get(), inner)) continue;
-      must(::renameat(folder.get(), inner.c_str(), top,
-                      pending.emplace_back(random_token()).c_str()),
-           "move a scratch folder");
-    }
-    must(::unlinkat(top, name.c_str(), AT_REMOVEDIR), "remove a scratch folder");
-  }
-}
-
-}  // namespace
 
 Scratch::Scratch(const BoxSpec& spec, const Identity& identity)
     : on_host_(spec.isolation != Isolation::namespaces),
@@ -103,7 +25,11 @@ Scratch::Scratch(const BoxSpec& spec, const Identity& identity)
     must(::chown(home_.c_str(), identity.uid, identity.gid), "hand over the scratch folder");
     temporary_ = home_ + "/tmp";
     for (const std::string& folder : {work(), temporary_, home_ + "/drivers"}) make_folders(folder);
-    for (const File& file : spec.drivers) write_file(home_ + "/drivers/" + file.name, file.content);
+    for (const File& file : spec.drivers) {
+      const std::string path = home_ + "/drivers/" + file.name;
+      write_file(path, file.content);
+      if (is_program(file.content)) ::chmod(path.c_str(), 0755);
+    }
   }
   std::vector<std::string> folders = {work(), temporary_};
   if (!on_host_) folders.emplace_back("/dev/shm");

@@ -141,7 +141,9 @@ void add_socket_rules(Table& table, const SyscallPolicy& policy) {
   Rule unix_only;
   unix_only.unless(0, AF_UNIX, fail(EACCES));
   const Action on_unix = policy.unix_sockets_confined ? allow : fail(EACCES);
-  table[SYS_socket] = unix_only.otherwise(on_unix);
+  Rule open;
+  if (policy.own_network) open.when(0, AF_INET, allow).when(0, AF_INET6, allow);
+  table[SYS_socket] = open.unless(0, AF_UNIX, fail(EACCES)).otherwise(on_unix);
   // One of a pair of datagram sockets could still send to any named socket.
   constexpr std::uint32_t type_bits = 0xF;
   table[SYS_socketpair] = unix_only.when(1, SOCK_STREAM, allow, type_bits)
@@ -185,6 +187,9 @@ void add_binary_search(Code& program, std::span<const Span> spans) {
 long install(const SyscallPolicy& policy, Action on_signal) {
   Table table;
   for (const int call : allowed_calls()) table[call] = always(allow);
+  if (policy.for_shells) {
+    for (const int call : shell_calls()) table[call] = always(allow);
+  }
   add_process_rules(table, policy, on_signal);
   add_file_rules(table, policy);
   add_socket_rules(table, policy);

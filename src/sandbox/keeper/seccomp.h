@@ -16,6 +16,9 @@ struct SyscallPolicy {
   bool unix_sockets_confined = false;
   bool metadata_confined = false;
   bool truncation_confined = false;
+  // Only in a box for shells.
+  bool for_shells = false;
+  bool own_network = false;  ///< It has a loopback interface, and no other.
 };
 
 /// Confines the calling process and its descendants. Unless signals are confined, gives the

@@ -15,6 +15,8 @@ struct View {
   std::map<std::string, bool> shown;
   /// The symbolic links on the way to the shown paths, with their targets.
   std::map<std::string, std::string> links;
+  /// A lasting folder that can be written, too. Only a box for shells has one.
+  std::string workspace;
 
   bool shows(const std::string& real_path) const;
 };
