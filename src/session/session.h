@@ -16,6 +16,9 @@ namespace proctor::session {
 
 using Variables = std::vector<std::pair<std::string, std::string>>;
 
+/// Throws InputError unless a shell can hold it.
+void check_variable(std::string_view name, std::string_view value);
+
 struct Limits {
   Bytes memory = 2048_MiB;  ///< Of all its processes together.
   int tasks = 512;
@@ -30,6 +33,8 @@ struct Spec {
   std::vector<std::string> visible;        ///< Read-only paths, beyond the system's programs.
   std::vector<std::string> hidden;         ///< Unreadable, even below a visible path.
   std::vector<std::string> path;           ///< Folders that come first on PATH.
+  std::vector<File> programs;              ///< Scripts that come next on it.
+  int closed_port = 0;  ///< The server's own, which stays out of reach whatever is allowed.
   Variables environment;
   Limits limits;
 };
@@ -54,8 +59,8 @@ struct Result {
   enum class End { exited, timed_out, cancelled, over_limit, session_stopped };
   End end = End::exited;
   std::optional<int> exit_code;  ///< Only if it exited.
-  /// Valid UTF-8: the first 64 KiB and the last 448 KiB of each. `errors` also tells of a limit
-  /// that was passed and of a host that was refused.
+  /// Valid UTF-8: the first 64 Ki and the last 448 Ki characters of each. `errors` also tells of
+  /// a limit that was passed and of a host that was refused.
   std::string output, errors;
   bool truncated = false;
   Seconds duration{};
@@ -105,7 +110,7 @@ class Session {
 };
 
 /// Puts the user's Python, Node, TypeScript, Java and Kotlin, as far as they are installed, into
-/// the session's view and onto its PATH.
-void add_toolchains(Spec& spec);
+/// the session's view and onto its PATH. `python` is as for `--python`.
+void add_toolchains(Spec& spec, const std::string& python = "");
 
 }  // namespace proctor::session

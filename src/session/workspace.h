@@ -37,6 +37,7 @@ struct Entry {
 class Workspace {
  public:
   /// Makes the folder if it is missing, and gives it to the user that its shells run as.
+  /// An empty `seen_as` stands for the folder's real path.
   Workspace(const std::string& folder, std::string seen_as);
 
   const std::string& folder() const { return folder_; }
@@ -58,7 +59,13 @@ class Workspace {
   std::vector<Entry> tree(std::string_view path, std::size_t most) const;
 
  private:
+  /// The folder that holds `path`, which is relative.
+  Fd open_parent(const std::string& path, bool create = false) const;
+  Fd open_folder(std::string_view path) const;
+  void hand_over(const Fd& file) const;
+
   std::string folder_, seen_as_;
+  uid_t owner_ = 0;
 };
 
 /// Removes a stopped session's folder, whatever its shells left there.
