@@ -36,8 +36,10 @@ class Encoder:
         self.out = bytearray(format.HEADER.size)
         self.items = 0
         self.in_key = False
-        changed = table.changed() if table.watched else ()
-        self.unfilled = [(number, table.watched[number][0], 0) for number in changed]
+        changed = table.watched.changed()
+        self.unfilled = []
+        for number in changed:
+            self.unfilled.append((number, families.family_of(type(table.objects[number])), 0))
         last_number = table.last_number
         try:
             self.put(message, 0)
@@ -48,7 +50,7 @@ class Encoder:
             for number in range(last_number + 2, table.last_number + 1, 2):
                 table.forget(number)
             for number in changed:
-                del table.watched[number]
+                table.watched.drop(number)
             raise
         return self.out
 

@@ -70,7 +70,7 @@ def _refuse(target: object, *_: object) -> None:
 
 
 def _public_attributes(target: object, _: str) -> "dict[str, object]":
-    if isinstance(target, type):
+    if isinstance(target, type) or not _is_open(target, "attribute"):
         _missing(target, "__dict__")
     attributes = getattr(target, "__dict__", {})
     return {name: value for name, value in attributes.items() if _is_open(target, name)}

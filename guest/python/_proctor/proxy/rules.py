@@ -39,6 +39,19 @@ def _plain_values(link: "TestSide", target: object) -> "tuple[Any, ...]":
     return known[id(target)]
 
 
+def _operand_value(link: "TestSide", target: "Any") -> "tuple[Any, ...]":
+    """Its plain value, or else its number; and in `1 < x < 2` the same both times."""
+    kind = type(target)
+    if _defines(kind, "__eq__") and (values := _plain_values(link, target)):
+        return values
+    known = link.plain_values
+    for number in (float, complex, int):
+        if -id(target) not in known and _defines(kind, f"__{number.__name__}__"):
+            known[-id(target)] = (number(target),)
+            link.plain_values = known
+    return known.get(-id(target), ())
+
+
 def _equals_anything(link: "TestSide", target: object) -> bool:
     number = link.table.numbers[id(target)]
     if number not in link.equals_decoy:
@@ -102,11 +115,8 @@ def operate(
         return method(target, *operands) if method else NotImplemented
     if iterates:
         return operands[0] in iter(target)
-    if _defines(kind, "__eq__") and (values := _plain_values(link, target)):
+    if values := _operand_value(link, target):
         return _apply(name, values[0], operands)
-    for number in (float, complex, int):
-        if name != "__contains__" and _defines(kind, f"__{number.__name__}__"):
-            return _apply(name, number(target), operands)
     raise TypeError(
         f"sealed tests do not hand a plain value to {kind.__name__}.{name} here, since it may be"
         " the answer; import the class in the tests, or run with --integrity shared"

@@ -1,11 +1,12 @@
-"""The objects that both sides know by a number, and the changes to the containers among them."""
+"""The objects that both sides know by a number, for as long as both use them."""
 
-from _operator import is_
 from sys import getrefcount
+
+from _proctor.proxy.snapshots import Snapshots
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Sequence
+    from typing import Any
 
     from _proctor.proxy.families import Family
 
@@ -13,20 +14,6 @@ if TYPE_CHECKING:
 UNUSED = 2
 LARGE = 1024
 FRAMES_TO_KEEP_LARGE = 3
-SCALARS = frozenset((type(None), bool, int, float, str, bytes))
-
-
-def _identical(now: "Sequence[Any]", then: "Sequence[Any]") -> bool:
-    return len(now) == len(then) and all(map(is_, now, then))
-
-
-def _still_equal(now: "list[Any]", then: "list[Any]") -> bool:
-    """Ten times quicker than `_identical`. Only a sample is checked for 1 turned into 1.0."""
-    step = len(then) // 64
-    try:
-        return now == then and _identical(now[::step], then[::step])
-    except Exception:
-        return False
 
 
 class Table:
@@ -36,8 +23,7 @@ class Table:
         self.objects: dict[int, Any] = {}
         self.numbers: dict[int, int] = {}  # By `id`.
         self.constants: dict[int, int] = {}  # Likewise.
-        # What each container held when it last crossed, and whether it is a long list of scalars.
-        self.watched: dict[int, tuple[Family, Any, Any, bool]] = {}
+        self.watched = Snapshots(self.objects)
         self.lent: set[int] = set()  # Ours, which the other side may operate on.
         self.borrowed: set[int] = set()  # Stand-ins, which we release when they are unused.
         self.retired: dict[int, Any] = {}  # Released, but a frame on its way may name them.
@@ -57,7 +43,7 @@ class Table:
         return number
 
     def forget(self, number: int) -> None:
-        self.watched.pop(number, None)
+        self.watched.drop(number)
         identity = id(self.objects.pop(number))
         self.numbers.pop(identity, None)
         self.constants.pop(identity, None)
@@ -73,28 +59,9 @@ class Table:
         return issubclass(type(self.objects[number]), type)
 
     def watch(self, number: int, family: "Family", keys: "Any", values: "Any") -> None:
-        flat = False
-        if len(values) + len(keys) > LARGE:
-            flat = type(self.objects[number]) is list and SCALARS.issuperset(map(type, values))
-            if number & 1 != self.parity:
-                self.large_seen[number] = self.frames
-        self.watched[number] = family, keys, values, flat
-
-    def changed(self) -> "list[int]":
-        found = []
-        for number, (family, old_keys, old_values, flat) in self.watched.items():
-            container = self.objects[number]
-            if flat:
-                same = _still_equal(container, old_values)
-            else:
-                keys, values = family.read(container)
-                if family.raw and len(values) == len(old_values) == 1 and type(values[0]) is bytes:
-                    same = type(old_values[0]) is bytes and values == old_values
-                else:
-                    same = _identical(values, old_values) and _identical(keys, old_keys)
-            if not same:
-                found.append(number)
-        return found
+        if len(values) + len(keys) > LARGE and number & 1 != self.parity:
+            self.large_seen[number] = self.frames
+        self.watched.take(number, family, keys, values)
 
     def sweep(self, retiring: bool) -> "list[int]":
         """Lets go of what only the table still holds, so that it is not compared at every call.
@@ -103,10 +70,14 @@ class Table:
         answered its release, and stand-ins stay for good.
         """
         released, self.to_release = self.to_release, []
-        objects = self.objects
+        objects, settled = self.objects, self.watched.settled
+        candidates = list(self.watched.exact)
+        # A settled container has one more reference.
+        if settled and min(map(getrefcount, settled.values())) <= UNUSED + 1:
+            candidates += settled
         # Outer containers come first, and forgetting one frees those inside it.
-        for number in tuple(self.watched):
-            if getrefcount(objects[number]) > UNUSED or number in self.lent:
+        for number in candidates:
+            if getrefcount(objects[number]) > UNUSED + (number in settled) or number in self.lent:
                 continue
             if retiring and number in self.borrowed:
                 continue

@@ -173,7 +173,8 @@ class Inspection:
             yield node, "keeps state that the solution may share"
         for node in self.source.all(_ast.ClassDef):
             bases = ["".join(chain(base)[-1:]) for base in node.bases]
-            if not any(base.endswith(("Error", "Exception", "TestCase")) for base in bases):
+            is_safe = any(base.endswith(("Error", "Exception", "TestCase")) for base in bases)
+            if not is_safe and self.program.mentions(node.name):
                 yield node, f"defines {node.name}, a class that the solution may share"
         top_level = [node for node in self.source.tree.body if hasattr(node, "value")]
         state = {node.id for node in walk(*top_level) if type(node) is _ast.Name}

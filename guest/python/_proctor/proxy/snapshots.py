@@ -1,0 +1,75 @@
+"""Finds the shared containers that have changed, by what each held when it last crossed.
+
+This happens before every frame. Items are compared by identity, which is exact. Where that takes
+long, containers that have stayed the same for a while settle: all of them are then compared in one
+`==`, which is ten times quicker, but overlooks an item replaced by an equal one.
+"""
+
+from _operator import is_
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Sequence
+
+    from _proctor.proxy.families import Family
+
+# In items; looking at a container costs as much as this many of them.
+CONTAINER_COST, MOST_EXACT = 40, 10_000
+
+
+def _identical(now: "Sequence[Any]", then: "Sequence[Any]") -> bool:
+    return len(now) == len(then) and all(map(is_, now, then))
+
+
+def _equal(now: object, then: object) -> bool:
+    try:
+        return now == then
+    except Exception:
+        return False
+
+
+class Snapshots:
+    def __init__(self, objects: "dict[int, Any]") -> None:
+        self.objects = objects
+        self.exact: dict[int, tuple[Family, Any, Any]] = {}
+        self.checked: set[int] = set()  # Those that the last look found unchanged.
+        self.settled: dict[int, Any] = {}
+        self.copies: dict[int, Any] = {}
+
+    def __contains__(self, number: int) -> bool:
+        return number in self.exact or number in self.settled
+
+    def take(self, number: int, family: "Family", keys: "Any", values: "Any") -> None:
+        if self.settled or self.checked:
+            self.drop(number)
+        self.exact[number] = family, keys, values
+
+    def drop(self, number: int) -> None:
+        if self.exact.pop(number, None) is None and number in self.settled:
+            del self.settled[number], self.copies[number]
+        self.checked.discard(number)
+
+    def changed(self) -> "list[int]":
+        found, cost = [], 0
+        for number, (family, old_keys, old_values) in self.exact.items():
+            keys, values = family.read(self.objects[number])
+            cost += CONTAINER_COST + len(keys) + len(values)
+            if family.raw and len(values) == len(old_values) == 1 and type(values[0]) is bytes:
+                same = type(old_values[0]) is bytes and values == old_values
+            else:
+                same = _identical(values, old_values) and _identical(keys, old_keys)
+            if not same:
+                found.append(number)
+        if self.settled and not _equal(self.settled, self.copies):
+            found += [n for n, copy in self.copies.items() if not _equal(self.settled[n], copy)]
+        if cost > MOST_EXACT:
+            self.settle(set(self.exact).difference(found))
+        return found
+
+    def settle(self, unchanged: "set[int]") -> None:
+        for number in sorted(unchanged & self.checked):
+            container = self.objects[number]
+            if type(container) in (list, dict, set):
+                del self.exact[number]
+                self.settled[number], self.copies[number] = container, container.copy()
+        self.checked = unchanged
