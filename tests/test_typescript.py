@@ -129,10 +129,22 @@ def test_the_usual_ways_to_read_input(proctor, tier, source):
 
 @pytest.mark.parametrize(
     "source",
-    ["const n: number = null;", "nothing();", 'import x from "lodash"; x();', "console.log(1;"],
+    ["const n: number = [];", "nothing();", 'import x from "lodash"; x();', "console.log(1;"],
 )
 def test_other_errors_than_nodes_missing_types_count(proctor, source):
     assert proctor.io(source, [("", "")], name="solution.ts")["status"] == "compile_error"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "const stack = [1]; console.log(stack.pop() + 1);",
+        "const f = (r: { ok: true } | { ok: false; n: 2 }) => (r.ok ? 0 : r.n);"
+        "console.log(f({ ok: false, n: 2 }));",
+    ],
+)
+def test_code_may_be_written_for_strict_checks_or_against_them(proctor, source):
+    assert proctor.io(source, [("", "2")], name="solution.ts")["status"] == "passed"
 
 
 @pytest.mark.parametrize(

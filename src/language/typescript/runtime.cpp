@@ -13,20 +13,25 @@ constexpr Bytes largest_stack = 272_MiB;  // Holds any of compiled::stack_size, 
 constexpr Bytes beside_heap = 56_MiB;
 constexpr Bytes diagnostics_kept = 32_MiB;
 
+struct Settings {
+  bool strict = true;
+  bool declarations = false;
+};
+
 // The same meaning for every tsc from 4.7 on, whatever its defaults are.
-File project(const std::vector<std::string>& files, bool with_declarations) {
+File project(const std::vector<std::string>& files, Settings settings) {
   const Value::Map options = {{"target", "es2022"},
                               {"module", "commonjs"},
                               {"lib", Value::List{"esnext"}},
                               {"types", Value::List{}},
-                              {"strict", true},
+                              {"strict", settings.strict},
                               {"strictPropertyInitialization", false},
                               {"useUnknownInCatchVariables", false},
                               {"esModuleInterop", true},
                               {"moduleDetection", "force"},
                               {"skipLibCheck", true},
                               {"sourceMap", true},
-                              {"declaration", with_declarations},
+                              {"declaration", settings.declarations},
                               {"rootDir", "."},
                               {"outDir", "out"}};
   return {"tsconfig.json",
@@ -78,14 +83,22 @@ class TypeScriptRuntime : public Runtime {
     for (const compiled::Source& source : inputs.sources) {
       files.push_back({source.name, std::string(source.text)});
     }
-    const sandbox::Finished finished = compile(std::move(files), request.purpose == Purpose::calls);
-    const Diagnostics diagnostics = read_diagnostics(finished.output);
-    const bool ran = finished.event == sandbox::Supervisor::Event::ended &&
-                     finished.exit.cause == sandbox::Exit::Cause::exited &&
-                     (finished.exit.code == 0 || diagnostics.reported > 0);
-    if (!ran) return compiled::gave_up(finished.event, finished.exit, finished.errors);
-    if (!diagnostics.errors.empty()) return CompileError{shorten(diagnostics.errors, 8000)};
-    return assemble(request, std::move(inputs), finished.exit.files);
+    // Honest code is written for either setting, and each rejects some that the other accepts.
+    std::string errors;
+    for (const bool strict : {true, false}) {
+      const sandbox::Finished finished =
+          compile(files, {.strict = strict, .declarations = request.purpose == Purpose::calls});
+      Diagnostics diagnostics = read_diagnostics(finished.output);
+      const bool ran = finished.event == sandbox::Supervisor::Event::ended &&
+                       finished.exit.cause == sandbox::Exit::Cause::exited &&
+                       (finished.exit.code == 0 || diagnostics.reported > 0);
+      if (!ran) return compiled::gave_up(finished.event, finished.exit, finished.errors);
+      if (diagnostics.errors.empty())
+        return assemble(request, std::move(inputs), finished.exit.files);
+      if (strict || diagnostics.errors.size() < errors.size())
+        errors = std::move(diagnostics.errors);
+    }
+    return CompileError{std::move(errors)};
   }
 
  private:
@@ -95,16 +108,16 @@ class TypeScriptRuntime : public Runtime {
     spec.stack = largest_stack;
     spec.drivers = toolchain_.driver.files(
         cat(guest_digest("typescript"), file_stamp(toolchain_.compiler.back())),
-        [&] { return compile(guest_files("typescript"), false); });
+        [&] { return compile(guest_files("typescript"), {}); });
     std::erase_if(spec.drivers, [](const File& file) { return !file.name.ends_with(".js"); });
     box_.emplace(spec);
   }
 
-  sandbox::Finished compile(std::vector<File> files, bool with_declarations) {
+  sandbox::Finished compile(std::vector<File> files, Settings settings) {
     std::vector<std::string> names;
     names.reserve(files.size());
     for (const File& file : files) names.push_back(file.name);
-    files.push_back(project(names, with_declarations));
+    files.push_back(project(names, settings));
     sandbox::Job job{.command = toolchain_.compiler,
                      .files = std::move(files),
                      .memory = compiled::compile_memory,
