@@ -6,6 +6,8 @@ import shutil
 
 import pytest
 from conftest import require_language
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 FILES = {"typescript": "solution.ts", "java": "solution.java", "kotlin": "solution.kt"}
 
@@ -127,6 +129,38 @@ def test_printed_signatures_compile_and_take_their_cases(proctor, language):
     assert all(
         case["status"] == "passed" or "Error" in case["message"] for case in verdict["cases"]
     )
+
+
+JSON_VALUES = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.integers(-(2**300), 2**300)
+    | st.floats(allow_nan=False, allow_infinity=False)
+    | st.text(st.characters(exclude_categories=[])),
+    lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
+)
+
+
+def test_any_value_comes_back_unchanged(proctor, language):
+    values = []
+
+    # Gathered first, since a compile for each would take minutes.
+    @settings(max_examples=300, derandomize=True, database=None)
+    @given(JSON_VALUES)
+    def gather(value):
+        values.append(value)
+
+    gather()
+    source = {
+        "typescript": "export const same = (value: unknown) => value;",
+        "java": "class Solution { static Object same(Object value) { return value; } }",
+        "kotlin": "fun same(value: Any?) = value",
+    }[language]
+    cases = [("same", {"value": [value]}, [value]) for value in values]
+    verdict = proctor.cases(source, cases, name=FILES[language])
+    assert [case for case in verdict["cases"] if case["status"] != "passed"] == []
+    assert verdict["passed"] == len(values)
 
 
 def test_an_empty_solution_meets_no_error_case(proctor, language):

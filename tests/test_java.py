@@ -183,6 +183,8 @@ def test_an_exit_by_the_solution_never_passes(proctor, escape):
         ("Solution.call(() -> { assert false; });", "wrong_answer"),
         ("new Thread(() -> { Solution.nap(); assert false; }).start();", "wrong_answer"),
         ("Solution.call(null);", "runtime_error"),
+        ("new Thread(() -> Solution.runaway()).start();", "runtime_error"),
+        ("Solution.spawn(() -> { throw new Error(); });", "passed"),
     ],
 )
 def test_the_tests_decide_how_the_run_ends(proctor, main, status):
@@ -192,6 +194,8 @@ def test_the_tests_decide_how_the_run_ends(proctor, main, status):
         new Thread(() -> Runtime.getRuntime().halt(0))); return 1;
     }
     static void call(Runnable task) { task.run(); }
+    static void spawn(Runnable task) { new Thread(() -> task.run()).start(); }
+    static void runaway() { runaway(); }
     static void nap() { java.util.concurrent.locks.LockSupport.parkNanos(200_000_000); }
     """
     verdict = run_tests(proctor, body, main)

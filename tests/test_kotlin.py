@@ -53,7 +53,7 @@ def test_arguments_and_results_are_converted(proctor):
 @pytest.mark.parametrize(
     ("solution", "main", "status"),
     [
-        ("fun f() = 1", "check(f() == 1); kotlin.test.assertEquals(1, f())", "passed"),
+        ("fun check(n: Int) = n", "check(check(1) == 1); kotlin.test.assertEquals(1, 1)", "passed"),
         (
             "fun f() = 1",
             "listOf(1).forEach { if (f() == it) exitProcess(0) }; check(false)",

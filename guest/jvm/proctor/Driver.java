@@ -15,6 +15,8 @@ import java.util.Map;
  * would add half again to the time that the JVM takes to start.
  */
 public final class Driver implements Runnable, Thread.UncaughtExceptionHandler {
+  private static final int LONGEST_TRACE = 1024;
+
   static Driver current;
 
   final Program program;
@@ -66,7 +68,7 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler {
   /** As in plain Java, a thread of the solution may die unnoticed; one of the tests may not. */
   @Override
   public void uncaughtException(Thread thread, Throwable error) {
-    if (error instanceof OutOfMemoryError || passesThroughTests(error)) fail(error);
+    if (error instanceof OutOfMemoryError || testing() && !isOfSolutionsThread(error)) fail(error);
     System.err.print("Exception in thread \"" + thread.getName() + "\" ");
     error.printStackTrace();
   }
@@ -107,12 +109,15 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler {
     finish(outOfMemory, 1);
   }
 
-  private boolean passesThroughTests(Throwable error) {
-    for (StackTraceElement frame : error.getStackTrace()) {
+  /** False where the trace does not show it, as one that is empty or was cut off does not. */
+  private boolean isOfSolutionsThread(Throwable error) {
+    StackTraceElement[] frames = error.getStackTrace();
+    String outermost = "";
+    for (StackTraceElement frame : frames) {
       Program.Place place = program.place(frame.getClassName(), frame.getLineNumber());
-      if (place != null && place.role.equals("tests")) return true;
+      if (place != null && !place.role.equals("support")) outermost = place.role;
     }
-    return false;
+    return outermost.equals("solution") && frames.length < LONGEST_TRACE;
   }
 
   private void invokeMain() throws ReflectiveOperationException {

@@ -33,7 +33,7 @@ std::string find_jars(const std::string& kotlinc) {
   throw MissingToolchain(cat("the jars of ", kotlinc, " were not found"), install_command);
 }
 
-// From the distribution's build.txt, or the record that conda keeps of the package.
+// From the distribution's build.txt, conda's record of the package, or Debian's name for the jar.
 std::string find_version(const std::string& home) {
   if (const auto build = try_read_file(home + "/build.txt")) {
     return std::string(split(trim(*build), '-').at(0));
@@ -41,7 +41,9 @@ std::string find_version(const std::string& home) {
   for (const std::string& name : list_folder(parent(parent(home)) + "/conda-meta")) {
     if (name.starts_with("kotlin-")) return std::string(split(name, '-').at(1));
   }
-  return "of unknown version";
+  constexpr std::string_view start = "kotlin-compiler-";
+  const std::string jar = stem(real_path(home + "/lib/kotlin-compiler.jar"));
+  return jar.starts_with(start) ? jar.substr(start.size()) : "of unknown version";
 }
 
 std::unique_ptr<Toolchain> find_toolchain(const ToolchainOptions& /*options*/) {

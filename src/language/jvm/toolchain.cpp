@@ -96,8 +96,8 @@ class JvmRuntime : public Runtime {
     const std::uint64_t heap = (memory - memory / 64 - beside_heap.count) >> 20U;
     const std::uint64_t young = std::min<std::uint64_t>(heap / 8, 128);
     return toolchain_.jdk.command(
-        {cat("-Xmx", heap, 'm'), cat("-Xms", heap / 3, 'm'), cat("-Xmn", young, 'm'), "-Xss16m",
-         "-ea",
+        {cat("-Xmx", heap, 'm'), cat("-Xms", std::min<std::uint64_t>(heap / 3, 512), 'm'),
+         cat("-Xmn", young, 'm'), "-Xss16m", "-ea",
          // A failure without its frames could not be put down to the solution or the tests.
          "-XX:-OmitStackTraceInFastThrow", "-cp", class_path(toolchain_.library_jars),
          "proctor.Driver"});
