@@ -292,8 +292,8 @@ def test_a_run_finds_nothing_of_the_one_before(box):
                     os.mkdir("deep")
                     os.chdir("deep")
                 attempt(lambda: os.setxattr(place, "user.left", b"1"))
-                os.utime(place, (7, 7))
-                os.chmod(place, 0)
+                attempt(lambda: os.utime(place, (7, 7)))
+                attempt(lambda: os.chmod(place, 0))
         else:
             assert [os.listdir(place) for place in places][:2] == [["solution.py"], []]
             assert not os.listdir(places[-1]) and os.stat(".").st_mtime > 7

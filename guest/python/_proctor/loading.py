@@ -23,6 +23,9 @@ def compile_file(filename: str) -> "CodeType":
     """Raises SyntaxError for every source that cannot be compiled."""
     try:
         return compile(read_source(filename), filename, "exec", dont_inherit=True)
+    except SyntaxError as error:
+        error.filename = filename
+        raise
     except (ValueError, RecursionError, MemoryError, OverflowError) as error:
         cause = str(error) or "the source is nested too deeply"
         raise SyntaxError(cause, (filename, 1, 1, None)) from None

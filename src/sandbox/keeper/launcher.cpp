@@ -19,7 +19,7 @@
 namespace proctor::sandbox {
 namespace {
 
-constexpr rlim_t most_open_files = 4096;
+constexpr rlim_t most_open_files = 1024;
 
 void lower_limit(__rlimit_resource resource, rlim_t value) {
   rlimit limit{};

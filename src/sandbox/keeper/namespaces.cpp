@@ -21,6 +21,8 @@
 namespace proctor::sandbox {
 namespace {
 
+constexpr const char* unreadable_file = "./sandbox/hidden";
+
 void mount_tmpfs(const std::string& target, const std::string& options) {
   must(::mount("tmpfs", target.c_str(), "tmpfs", MS_NOSUID | MS_NODEV, options.c_str()),
        "mount a tmpfs");
@@ -60,6 +62,7 @@ void add_own_files(const BoxSpec& spec, const Identity& identity) {
   write_file("./etc/passwd",
              cat("sandbox:x:", identity.uid, ':', identity.gid, "::/tmp:/bin/sh\n"));
   write_file("./etc/group", cat("sandbox:x:", identity.gid, ":\n"));
+  must(::mknod(unreadable_file, S_IFREG, 0), "make a file");
   write_file("./etc/hosts", "127.0.0.1 localhost sandbox\n");
   for (const File& file : spec.drivers) {
     const std::string path = cat('.', namespace_home, "/drivers/", file.name);
@@ -84,7 +87,7 @@ void add_view(const View& view, const std::map<std::string, Fd>& sources) {
     } else if (is_folder(target)) {
       mount_tmpfs(target, "mode=755");
     } else {
-      bind("/dev/null", target);
+      bind(unreadable_file, target);
     }
   }
   for (const auto& [path, target] : view.links) {
