@@ -6,6 +6,7 @@
 BUILD_PACKAGES=(
   g++ cmake ninja-build ccache python3 python3-venv
   libcli11-dev nettle-dev zlib1g-dev libgtest-dev librapidcheck-dev
+  libcurl4-openssl-dev
 )
 TEST_PACKAGES=(curl dpkg-dev file)
 LINT_PACKAGES=(clang-format-19 clang-tidy-19 git shellcheck)

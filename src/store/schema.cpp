@@ -21,6 +21,9 @@ CREATE TABLE replies (
   key TEXT PRIMARY KEY, fingerprint TEXT NOT NULL, created INTEGER NOT NULL,
   status INTEGER NOT NULL, body TEXT NOT NULL);
 )",
+    R"(
+CREATE TABLE solves (id TEXT PRIMARY KEY, folder TEXT NOT NULL, document TEXT NOT NULL);
+)",
 };
 
 }  // namespace
