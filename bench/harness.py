@@ -6,7 +6,7 @@ import json
 import statistics
 import subprocess
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Callable, Iterable, Sequence
 
@@ -41,6 +41,7 @@ class Bench:
     data: Path
     folder: Path  # Scratch space, removed afterwards.
     jobs: int
+    tables: dict[str, str] = field(default_factory=dict)  # Findings other than speed, by name.
 
     def data_file(self, name: str) -> Path:
         if not (self.data / name).exists():

@@ -1,0 +1,59 @@
+"""`proctor eval` beside other judges: the same samples, the same workers, start-up included."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import judges
+import samples
+from harness import Bench, Row
+from judges import Outcome
+
+
+def compare(work: str, ours: Outcome, peer: str, theirs: Outcome, target: float) -> Row:
+    differing = [
+        at for at, pair in enumerate(zip(ours.passed, theirs.passed)) if pair[0] != pair[1]
+    ]
+    work += f", {len(ours.passed):,} samples"
+    if differing:
+        work += f" (verdicts differ on {len(differing)})"
+        print(f"{work}: see lines {[at + 1 for at in differing[:20]]} of the samples")
+    rates = [f"{outcome.rate:,.0f} a second" for outcome in (ours, theirs)]
+    return Row(work, rates[0], peer, rates[1], ours.rate / theirs.rate, target, in_chart=True)
+
+
+def humaneval(bench: Bench) -> Row:
+    problems = bench.data_file(judges.HUMANEVAL)
+    path = bench.write_lines("he.jsonl", samples.humaneval_samples(judges.read_lines(problems), 20))
+    ours, theirs = judges.proctor(bench, problems, path), judges.human_eval(bench, problems, path)
+    return compare("HumanEval", ours, "`human-eval`", theirs, 10)
+
+
+def humaneval_plus(bench: Bench) -> Row:
+    problems = bench.data_file(judges.HUMANEVAL_PLUS)
+    rows = judges.read_lines(problems)
+    # Both run the references once, and keep the answers. That is left out of the time.
+    empty = ({"task_id": row["task_id"], "completion": "    pass\n"} for row in rows)
+    path = bench.write_lines("first.jsonl", empty)
+    judges.proctor(bench, problems, path)
+    judges.evalplus(bench, problems, path)
+    path = bench.write_lines("plus.jsonl", samples.humaneval_samples(rows, 4))
+    ours, theirs = judges.proctor(bench, problems, path), judges.evalplus(bench, problems, path)
+    return compare("HumanEval+", ours, "`evalplus`", theirs, 3)
+
+
+def mbpp(bench: Bench, work: str, rows: list[Any], each: int) -> Row:
+    problems = bench.write_lines("mbpp.jsonl", rows)
+    path = bench.write_lines("mbpp-samples.jsonl", samples.mbpp_samples(rows, each))
+    ours, theirs = judges.proctor(bench, problems, path), judges.bare_fork(bench, problems, path)
+    return compare(work, ours, "a warm fork, no sandbox", theirs, 0.8)
+
+
+def measure(bench: Bench) -> list[Row]:
+    quick = samples.quick_mbpp_problems(bench)
+    return [
+        humaneval(bench),
+        humaneval_plus(bench),
+        mbpp(bench, "MBPP", samples.mbpp_problems(bench), 10),
+        mbpp(bench, f"MBPP's {len(quick)} quick problems", quick, 25),
+    ]

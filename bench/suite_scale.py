@@ -1,0 +1,60 @@
+"""The rate and the memory of `proctor eval` as the samples and the jobs grow."""
+
+from __future__ import annotations
+
+import os
+import re
+import subprocess
+import time
+from pathlib import Path
+
+import judges
+import samples
+from harness import Bench, Row
+
+MOST_SAMPLES = 100_000
+
+
+def rate_and_memory(bench: Bench, problems: Path, path: Path, jobs: int) -> tuple[float, float]:
+    """Samples a second, and the peak MiB of the judge's own process, on `jobs` processors."""
+    command = judges.eval_command(bench, problems, path, jobs)
+    processors = sorted(os.sched_getaffinity(0))[:jobs]
+    began, peak = time.perf_counter(), 0
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, preexec_fn=lambda: os.sched_setaffinity(0, processors)
+    ) as process:
+        while process.poll() is None:
+            found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+            peak = int(found[1]) if found else peak
+            time.sleep(0.05)
+    seconds = time.perf_counter() - began
+    if process.returncode != 0:
+        raise RuntimeError(f"{command} failed")
+    return len(judges.read_lines(bench.folder / "results.jsonl")) / seconds, peak / 1024
+
+
+def measure(bench: Bench) -> list[Row]:
+    rows = samples.quick_mbpp_problems(bench)
+    problems = bench.write_lines("mbpp.jsonl", rows)
+    each = -(-MOST_SAMPLES // 10 // len(rows))
+    small = bench.write_lines("small.jsonl", samples.mbpp_samples(rows, each))
+    large = bench.write_lines("large.jsonl", samples.mbpp_samples(rows, 10 * each))
+    one, _ = rate_and_memory(bench, problems, small, 1)
+    two, small_memory = rate_and_memory(bench, problems, small, 2)
+    many, memory = rate_and_memory(bench, problems, large, 2)
+    size = f"{10 * each * len(rows):,} samples"
+    rate, mebibytes = "{:,.0f} a second".format, "{:.1f} MiB".format
+    growth = memory / small_memory
+    return [
+        Row("2 jobs on 2 cores", rate(two), "1 job on 1 core", rate(one), two / one, 1.8),
+        Row(f"{size}: rate", rate(many), "a tenth of them", rate(two), many / two, 0.95),
+        Row(
+            f"{size}: the judge's memory (limit 64 MiB)",
+            mebibytes(memory),
+            "a tenth of them",
+            mebibytes(small_memory),
+            growth,
+            1.1,
+            at_most=True,
+        ),
+    ]
