@@ -22,7 +22,10 @@ public class Main {
     }
 }
 """,
-    "kotlin": "const val SAMPLE = NUMBER\nfun main() = println(FACTOR * readln().trim().toLong())\n",
+    "kotlin": """
+const val SAMPLE = NUMBER
+fun main() = println(FACTOR * readln().trim().toLong())
+""",
 }
 BATCH_SIZES = {"java": 200, "kotlin": 100}
 # A cold run costs the same each time, so its rate is taken from the first few samples.
