@@ -55,7 +55,14 @@ std::size_t usable_processors() {
 void run_workers(std::size_t count, const std::function<void()>& work, Seconds interval,
                  const std::function<void()>& watch) {
   std::vector<std::future<void>> workers;
-  while (workers.size() < count) workers.push_back(std::async(std::launch::async, std::cref(work)));
+  const auto work_in_batch = [&work] {
+    // A worker that wakes for each line of a sandbox should let it finish first. Sandboxes inherit
+    // this, and then do not interrupt each other either.
+    const sched_param no_priority{};
+    ::sched_setscheduler(0, SCHED_BATCH, &no_priority);
+    work();
+  };
+  while (workers.size() < count) workers.push_back(std::async(std::launch::async, work_in_batch));
   for (const std::future<void>& worker : workers) {
     while (worker.wait_for(interval) != std::future_status::ready) watch();
   }
