@@ -65,6 +65,7 @@ def test_pass_at_k_is_the_unbiased_estimate_over_problems_with_samples(proctor):
         ({"test": "def check(:"}, "not valid Python"),
         ({"test": "import no_such_module\ndef check(f): f(1)"}, "no_such_module"),
         ({"test": ""}, "no tests"),
+        ({"test": "def verify(f):\n    assert f(1) == 2"}, "nothing calls"),
         ({"test": None}, "needs 'test'"),
         ({"prompt": 7}, "'prompt' must be a string"),
     ],

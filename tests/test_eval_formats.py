@@ -60,6 +60,16 @@ def test_a_changed_reference_is_not_answered_from_the_cache(proctor):
         assert statuses(proctor, evalplus(answer, [[1]]), ["    return x"]) == [status]
 
 
+def test_an_input_whose_answer_cannot_be_sent_is_left_out(proctor):
+    problem = evalplus("'a' * x", [[1], [2], [70_000_000]])
+    assert statuses(proctor, problem, ["    return 'a' * min(x, 2)", "    return 'a'"]) == [
+        PASS,
+        FAIL,
+    ]
+    done = proctor("eval", "--problems", "problems.jsonl", "--samples", "samples.jsonl")
+    assert "plus_input 2 is left out" in done.stderr
+
+
 def test_a_reference_that_fails_is_a_judge_error(proctor):
     _, [result] = evaluate(proctor, [evalplus("1 / x", [[1], [0]])], None, code=3)
     assert "ZeroDivisionError" in result["result"]

@@ -108,6 +108,8 @@ def test_a_solution_is_a_whole_file(proctor):
         "assert double(2) == 4\n",
         "def check(f):\n    assert f(2) == 4\ncheck(double)\n",
         "def test_double():\n    assert double(2) == 4\n",
+        "import unittest\nclass T(unittest.TestCase):\n"
+        "    def test(self): self.assertEqual(double(2), 4)\n",
     ],
 )
 def test_scripts_that_need_no_call_of_check(proctor, test):

@@ -145,6 +145,7 @@ class EvalCommand : public Command {
             cat("no pass@", k, ": some problem has fewer than ", counted(k, "judged sample")));
       }
     }
+    for (const std::string& note : tally.first_notes) print_error("note: " + note);
     for (const std::string& error : tally.first_errors) print_error(error);
     if (!json) return print_summary(tally, pass_at, wall);
     print_json(Value::Map{{"problems", tally.problems.size()},

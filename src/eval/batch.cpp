@@ -74,12 +74,17 @@ class Batch {
   }
 
   Outcome judge_sample(const Sample& sample) {
+    const std::string& id = problems_.entries()[sample.problem].id;
     try {
       const auto problem = pool_.take(sample.problem);
-      return outcome_of(judge_attempt(judge_, *problem, sample.attempt, options_.settings));
+      const Verdict verdict = judge_attempt(judge_, *problem, sample.attempt, options_.settings);
+      for (const std::string& note : verdict.notes) {
+        const std::scoped_lock lock(mutex_);
+        tally_.add_note(cat("problem ", id, ": ", note));
+      }
+      return outcome_of(verdict);
     } catch (const std::exception& error) {
-      return judge_error(
-          cat("problem ", problems_.entries()[sample.problem].id, ": ", error.what()));
+      return judge_error(cat("problem ", id, ": ", error.what()));
     }
   }
 

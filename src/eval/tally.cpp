@@ -3,6 +3,14 @@
 #include <algorithm>
 
 namespace proctor {
+namespace {
+
+void remember(std::vector<std::string>& first, const std::string& text) {
+  constexpr std::size_t most = 5;
+  if (first.size() < most && std::ranges::count(first, text) == 0) first.push_back(text);
+}
+
+}  // namespace
 
 double pass_at_k(std::size_t judged, std::size_t passed, std::size_t k) {
   if (judged - passed < k) return 1;
@@ -15,15 +23,11 @@ double pass_at_k(std::size_t judged, std::size_t passed, std::size_t k) {
 }
 
 void Tally::add(std::size_t problem, const Outcome& outcome) {
-  constexpr std::size_t errors_kept = 5;
   ++samples;
   ++problems[problem].samples;
   if (!outcome.status) {
     ++judge_errors;
-    if (first_errors.size() < errors_kept &&
-        std::ranges::count(first_errors, outcome.result) == 0) {
-      first_errors.push_back(outcome.result);
-    }
+    remember(first_errors, outcome.result);
     return;
   }
   ++statuses[*outcome.status];
@@ -34,6 +38,8 @@ void Tally::add(std::size_t problem, const Outcome& outcome) {
     ++problems[problem].passed;
   }
 }
+
+void Tally::add_note(const std::string& note) { remember(first_notes, note); }
 
 std::optional<double> Tally::pass_at(std::size_t k) const {
   double sum = 0, count = 0;

@@ -19,6 +19,7 @@ struct Tally {
   };
 
   void add(std::size_t problem, const Outcome& outcome);
+  void add_note(const std::string& note);
 
   /// The mean over the problems that have a judged sample. Nothing where one has fewer than `k`,
   /// since no estimate is unbiased then.
@@ -29,7 +30,7 @@ struct Tally {
   std::vector<OfProblem> problems;  ///< For each in the set.
   std::size_t samples = 0, passed = 0, sealed = 0, judge_errors = 0;
   std::map<Status, std::size_t> statuses;
-  std::vector<std::string> first_errors;  ///< A few, all different.
+  std::vector<std::string> first_errors, first_notes;  ///< A few of each, all different.
 };
 
 }  // namespace proctor

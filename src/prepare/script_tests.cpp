@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "prepare/assertion_rules.h"
 #include "prepare/evalplus_rules.h"
+#include "prepare/source.h"
 #include "prepare/tools.h"
 #include "value/wire.h"
 
@@ -29,20 +30,25 @@ CallTests literal_tests(const std::string& script, const Value::List& calls) {
 // Takes the answers from the reference where `answers` is null.
 void add_evalplus_group(Judge& judge, const Problem& problem, const std::string& function,
                         EvalPlusRules rules, const ReferenceInputs::Group& group,
-                        const Value& answers, CallTests& tests) {
+                        const Value& answers, Tests& tests) {
   const std::string frames =
       answers.is_null() ? reference_answers(judge, problem, function, group.calls) : "";
   std::string_view rest = frames;
   for (std::size_t at = 0; at < group.calls.size(); ++at) {
+    std::string name = cat(group.name, ' ', at + 1);
     Value answer;
     if (answers.is_null()) {
-      const std::size_t size = wire::frame_size(rest);
-      answer = wire::decode(rest.substr(wire::header_size, size));
-      rest.remove_prefix(wire::header_size + size);
+      const std::string_view encoded = rest.substr(wire::header_size, wire::frame_size(rest));
+      rest.remove_prefix(wire::header_size + encoded.size());
+      if (encoded.empty()) {
+        tests.notes.push_back(name + " is left out: its answer is past the limits of a value");
+        continue;
+      }
+      answer = wire::decode(encoded);
     } else {
       answer = answers.at(at);
     }
-    tests.add(rules.call(cat(group.name, ' ', at + 1), group.calls[at].items(), answer));
+    std::get<CallTests>(tests.content).add(rules.call(name, group.calls[at].items(), answer));
   }
 }
 
@@ -53,13 +59,21 @@ Tests script_tests(Judge& judge, const Problem& problem, const Value& analysis) 
   const std::string& script = std::get<TestScript>(problem.tests).text;
   if (const Value& tables = analysis["tables"]; !tables.is_null()) {
     const std::string& function = tables["function"].text();
-    CallTests calls;
+    Tests tests{CallTests(), sha256(script)};
     add_evalplus_group(judge, problem, function,
                        {problem, function, tables["tolerance"].real(), tables["as_sets"].boolean()},
-                       {"input", tables["inputs"].items()}, tables["results"], calls);
-    return {std::move(calls), sha256(script)};
+                       {"input", tables["inputs"].items()}, tables["results"], tests);
+    return tests;
   }
-  ProgramTests tests{{.file = {"tests.py", script + analysis["ending"].text()},
+  const std::string text = script + analysis["ending"].text();
+  if (analysis["is_suite"].boolean()) {
+    // Only in a file that imports the solution does the judge look for tests that nothing calls,
+    // and for what cannot be sealed.
+    const std::string start = cat(analysis["prelude"].text(), "\nfrom solution import ",
+                                  join(analysis["entry_points"].texts(), ", "), '\n');
+    return {ProgramTests{{.file = {"tests.py", with_start(start, text)}}}, sha256(script)};
+  }
+  ProgramTests tests{{.file = {"tests.py", text},
                       .shares_globals = true,
                       .prelude = analysis["prelude"].text(),
                       .entry_points = analysis["entry_points"].texts()}};
@@ -69,13 +83,13 @@ Tests script_tests(Judge& judge, const Problem& problem, const Value& analysis) 
 }
 
 Tests reference_tests(Judge& judge, const Problem& problem, const ReferenceInputs& inputs) {
-  CallTests calls;
+  Tests tests{CallTests()};
   for (const ReferenceInputs::Group& group : inputs.groups) {
     add_evalplus_group(judge, problem, problem.entry_point,
-                       {problem, problem.entry_point, inputs.tolerance, false}, group, {}, calls);
+                       {problem, problem.entry_point, inputs.tolerance, false}, group, {}, tests);
   }
-  std::string digest = sha256(problem.reference + calls.requests());
-  return {std::move(calls), std::move(digest)};
+  tests.sha256 = sha256(problem.reference + std::get<CallTests>(tests.content).requests());
+  return tests;
 }
 
 }  // namespace proctor

@@ -11,7 +11,7 @@ namespace {
 
 // The user's limits are for the samples. With those, a tight one would lose the answers.
 constexpr RunSettings reference_settings{
-    .timeout = Seconds(60), .memory = 4096_MiB, .fail_fast = true, .describe_passed = false};
+    .timeout = Seconds(60), .memory = 4096_MiB, .describe_passed = false};
 
 const Language& python() { return language_named("python"); }
 
@@ -93,7 +93,7 @@ std::string reference_answers(Judge& judge, const Problem& problem, const std::s
   const std::string key =
       cache_key(judge, wire::encode(Value::List{problem.reference, function, calls}));
   if (auto cached = cache::load("answers", key)) return std::move(*cached);
-  if (trim(problem.reference).empty()) throw ReferenceFails("it has no reference to give answers");
+  if (trim(problem.reference).empty()) throw InputError("it has no reference to give answers");
 
   // Each result is kept encoded as it arrives: all of them as values could take gigabytes.
   std::vector<std::string> frames(calls.size());
@@ -112,9 +112,16 @@ std::string reference_answers(Judge& judge, const Problem& problem, const std::s
               .comparison = keep});
   }
   const Submission reference{"python", {std::string(python().solution_file), problem.reference}};
-  const Verdict verdict = judge.judge(reference, tests, reference_settings);
-  if (verdict.status != Status::passed) {
-    throw ReferenceFails("its reference gives no answers: " + summary(verdict));
+  Verdict verdict = judge.judge(reference, tests, reference_settings);
+  // Since every result is accepted, an answer is only wrong by being too large to send.
+  std::size_t too_large = 0;
+  for (std::size_t at = 0; at < verdict.cases.size(); ++at) {
+    if (verdict.cases[at].status != Status::wrong_answer || ++too_large == calls.size()) continue;
+    verdict.cases[at].status = Status::passed;
+    frames[at].assign(wire::header_size, '\0');
+  }
+  if (verdict.passed() != calls.size()) {
+    throw InputError("its reference gives no answers: " + summary(verdict));
   }
   std::string answers = join(frames, "");
   cache::store("answers", key, answers);

@@ -23,14 +23,9 @@ std::vector<Value> analyse_scripts(Judge& judge, std::span<const Problem> proble
 /// The names that the harness of APPS or LiveCodeBench imports before a solution.
 Imports implicit_imports(Judge& judge, Format format);
 
-/// What the problem's reference returns for each list of arguments, as a frame each. Throws
-/// ReferenceFails.
+/// What the problem's reference returns for each list of arguments, as a frame each. The frame is
+/// empty for an answer past the limits of a value. Throws InputError if the reference fails.
 std::string reference_answers(Judge& judge, const Problem& problem, const std::string& function,
                               const Value::List& calls);
-
-class ReferenceFails : public InputError {
- public:
-  using InputError::InputError;
-};
 
 }  // namespace proctor

@@ -72,8 +72,11 @@ def _analyse(prompt: str, script: str, reference: str, entry_point: str) -> dict
     if tables := evalplus_tables(tests, entry_points):
         return {**analysis, "tables": tables}
     _require_modules([*prelude_tree.body, *tests.body])
+    analysis.update(ending=ending, imports=_imports(tests), is_suite=_is_suite(tests))
+    if not analysis["is_suite"] and all(isinstance(s, _DEFINITIONS + _IMPORTS) for s in tests.body):
+        raise _Broken("its tests define functions that nothing calls")
     calls = literal_calls(prelude_tree, tests, _top_names(prelude_tree), entry_points)
-    return {**analysis, "ending": ending, "calls": calls, "imports": _imports(tests)}
+    return {**analysis, "calls": calls}
 
 
 def completed(prompt: str) -> tuple[str, ast.Module]:
@@ -96,6 +99,14 @@ def _leaves_check_uncalled(tests: ast.Module) -> bool:
     calls = (part.value for part in tests.body if isinstance(part, ast.Expr))
     return defined and not any(
         isinstance(call, ast.Call) and getattr(call.func, "id", "") == "check" for call in calls
+    )
+
+
+def _is_suite(tests: ast.Module) -> bool:
+    """Whether it has classes, or tests for a runner to find, as a test file of its own would."""
+    names = [part.name for part in tests.body if isinstance(part, _DEFINITIONS)]
+    return any(name.startswith("test") or name == "main" for name in names) or any(
+        isinstance(node, ast.ClassDef) for node in _walk(tests)
     )
 
 
