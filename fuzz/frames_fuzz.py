@@ -1,6 +1,6 @@
 """Fuzzes the test process's end of the proxy with frames from a hostile solution.
 
-    python fuzz/sealed_frames.py -max_total_time=60 [CORPUS_FOLDER]
+    python fuzz/frames_fuzz.py -max_total_time=60 [CORPUS_FOLDER]
 
 It needs `atheris`. An input is a series of frames, in which the harness fills in sizes and strands.
 Whatever they hold, a request must end in a value, an exception that the solution raised, or a
