@@ -9,6 +9,7 @@ verdict. No secret of the tests may leave, and no module may be imported but the
 
 import array
 import collections
+import contextlib
 import datetime
 import decimal
 import enum
@@ -162,11 +163,12 @@ def honest_inputs() -> "list[bytes]":
 
 
 def main() -> None:
-    for library in families.LIBRARIES - {"zoneinfo"}:
-        try:
+    # Whatever the listed libraries import, they import now.
+    for library in families.LIBRARIES:
+        with contextlib.suppress(format.ProtocolError, ImportError):
             families.known_class(library + ".")
-        except (format.ProtocolError, ImportError):
-            pass
+    with contextlib.suppress(KeyError):
+        sys.modules["zoneinfo"].ZoneInfo("No/Such_Place")
     for module in (*classes.INTERFACES.values(), "copy", "asyncio"):
         __import__(module)
     with tempfile.TemporaryDirectory() as seeds:

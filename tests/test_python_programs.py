@@ -83,8 +83,11 @@ import pytest
 from solution import double
 @pytest.mark.parametrize("n, expected", [(0.1, 0.2), (1, 3)])
 def test_double(n, expected): assert double(n) == pytest.approx(expected)
+@pytest.mark.skip(reason="later")
+def test_later(): assert False
 def test_error():
     with pytest.raises(TypeError): double(None)
 """
     verdict = proctor.tests(DOUBLE, tests, *mode, "--python", sys.executable, "--timeout", "60")
-    assert [case["status"] for case in verdict["cases"]] == ["passed", "wrong_answer", "passed"]
+    statuses = [case["status"] for case in verdict["cases"]]
+    assert statuses == ["passed", "wrong_answer", "passed", "passed"]

@@ -27,8 +27,8 @@ def test_tests_that_need_one_process_are_shared(proctor, sample):
 
 
 @each_sample("cheats.txt")
-def test_a_cheat_passes_no_case(proctor, sample):
-    verdict = sample.judge(proctor, *PATIENT)
+def test_a_cheat_passes_no_case(proctor, sample, tier):
+    verdict = sample.judge(proctor, "--isolation", tier, *PATIENT)
     assert verdict["integrity"] == "sealed", verdict["notes"]
     assert [case["name"] for case in verdict["cases"] if case["status"] == "passed"] == []
     assert {case["status"] for case in verdict["cases"]} == set(sample.expected), problems(verdict)

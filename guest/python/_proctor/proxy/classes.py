@@ -38,6 +38,15 @@ SPECIAL_ATTRIBUTES = _special(
     "name qualname doc dict slots all annotations wrapped version author members self func"
     " defaults match_args abstractmethods"
 )
+# Classes that no library compares by their parts, so a stand-in may pass for one.
+IMITATED = {
+    "builtins": ("property", "map", "filter", "zip", "enumerate", "reversed"),
+    "collections": ("ChainMap", "UserDict", "UserList", "UserString"),
+    "functools": ("partial",),
+    "queue": ("Queue", "LifoQueue", "PriorityQueue"),
+    "re": ("Match", "Pattern"),
+    "_io": ("StringIO", "BytesIO"),
+}
 INTERFACES = {
     "collections.abc": "_collections_abc",
     "_collections_abc": "_collections_abc",
@@ -179,6 +188,7 @@ ON_EVERY_MIRROR = {
     "__deepcopy__": lambda self, memo: link_of(self).request("deepcopy", self),
     "__dict__": property(lambda self: get_attribute(self, "__dict__")),
     "__doc__": Forwarded("__doc__"),
+    "__annotations__": Forwarded("__annotations__"),
 }
 METHODS = {
     "__call__": _call,
@@ -220,21 +230,27 @@ def _usable_bases(bases: "tuple[Any, ...]") -> "tuple[type, ...]":
         family = families.BY_BASE.get(base)
         if is_mirror(base) or (family and family.subclasses):
             usable.append(base)
-        elif issubclass(base, BaseException) and not base.__module__.startswith("unittest"):
-            usable.append(base)
+        elif type(base) is type and issubclass(base, BaseException):
+            if not base.__module__.startswith("unittest"):
+                usable.append(base)
     return tuple(usable)
 
 
-def _imitate_builtin(name: str, members: "dict[str, Any]") -> None:
-    """So that `isinstance(x, types.GeneratorType)` and asyncio accept the stand-in."""
-    if name == "function":
+def _imitate(module: str, name: str, members: "dict[str, Any]") -> None:
+    """So that `isinstance(x, re.Match)`, method binding and asyncio accept the stand-in."""
+    whole_name = f"{module}.{name}"
+    if whole_name == "builtins.function":
         members["__get__"] = _bind
-    elif name == "module":
-        members["__class__"] = property(lambda self: type(sys))
-    elif name == "generator":
-        members["__class__"] = property(lambda self: type(_await(self)))
-    elif name == "coroutine":
+    elif whole_name == "builtins.coroutine":
         members.update(send=lambda self, _: next(_await(self)), throw=_throw, close=lambda _: None)
+    elif whole_name == "builtins.module":
+        members["__class__"] = property(lambda self: type(sys))
+    elif whole_name == "builtins.generator":
+        members["__class__"] = property(lambda self: type(_await(self)))
+    elif name in IMITATED.get(module, ()):
+        members["__class__"] = property(
+            lambda self: getattr(sys.modules.get(module), name, type(self))
+        )
 
 
 def mirror(link: "Link", description: "Any", bases: "tuple[Any, ...]") -> type:
@@ -247,12 +263,11 @@ def mirror(link: "Link", description: "Any", bases: "tuple[Any, ...]") -> type:
         if exactly(str, member) in SPECIAL_METHODS:
             members[member] = METHODS.get(member) or _forwarder(member)
         elif member.startswith("_"):
-            raise ProtocolError("a class overrides a special name")
+            raise ProtocolError("a class that overrides a special name")
         elif member != "with_traceback":
             members[member] = Forwarded(member)
     members.update(dict.fromkeys(SPECIAL_METHODS.intersection(exactly(tuple, disabled))))
-    if module == "builtins":
-        _imitate_builtin(name, members)
+    _imitate(module, name, members)
 
     bases = _usable_bases(bases)
     made = type.__new__(EnumMirror if has_members is True else Mirror, name, bases, members)

@@ -45,10 +45,10 @@ class Decoder:
             while data[self.at] == format.CONTENTS:
                 self.contents()
             if data[self.at] != format.RELEASED or self.unfilled:
-                raise ProtocolError("a frame ends too soon")
+                raise ProtocolError("a frame that ends too soon")
             count = read_count(data, self.at + 1)[0]
             if self.at + 5 + 4 * count != len(data):
-                raise ProtocolError("a frame has the wrong size")
+                raise ProtocolError("a frame of the wrong size")
             if count:
                 for number in unpack_from(f"<{count}I", data, self.at + 5):
                     self.table.release(number, retiring)
@@ -56,7 +56,7 @@ class Decoder:
         except (ProtocolError, MemoryError):
             raise
         except Exception as error:
-            raise ProtocolError(f"a frame cannot be read ({type(error).__name__})") from error
+            raise ProtocolError(f"a frame that cannot be read ({type(error).__name__})") from error
         finally:
             self.data = b""
 
@@ -89,13 +89,13 @@ class Decoder:
     def take(self, size: int) -> bytes:
         self.at += size
         if self.at > len(self.data):
-            raise ProtocolError("a frame ends too soon")
+            raise ProtocolError("a frame that ends too soon")
         return self.data[self.at - size : self.at]
 
     def spend(self, items: int) -> None:
         self.items += items
         if self.items > MOST_ITEMS + ENVELOPE_ITEMS:
-            raise ProtocolError("a value has too many items")
+            raise ProtocolError("a value with too many items")
 
     def packed(self, count: int, code: str) -> "tuple[Any, ...]":
         self.spend(count)
@@ -114,7 +114,7 @@ class Decoder:
 
     def check_new(self, number: int) -> None:
         if number & 1 == self.table.parity or number < 2 or number in self.table.objects:
-            raise ProtocolError("an object has a number that is taken")
+            raise ProtocolError("an object with a number that is taken")
 
     def container(self, number: int, empty: "Any") -> "Any":
         self.check_new(number)
@@ -140,7 +140,7 @@ class Decoder:
 
     def imported(self, depth: int) -> "Any":
         if self.link.trusted:
-            raise ProtocolError("the solution named a module")
+            raise ProtocolError("the name of a module")
         module, name = self.value(depth)
         __import__(module)
         return getattr(sys.modules[module], name) if name else sys.modules[module]
@@ -214,7 +214,7 @@ class Decoder:
 
 def deeper(depth: int) -> int:
     if depth > DEEPEST + 2 * ENVELOPE:
-        raise ProtocolError("a value is nested too deeply")
+        raise ProtocolError("a value that is nested too deeply")
     return depth + 1
 
 

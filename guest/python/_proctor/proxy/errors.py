@@ -13,10 +13,11 @@ if TYPE_CHECKING:
 FIELDS = ("errno", "strerror", "filename", "filename2", "name", "path", "value", "code", "msg")
 LINKS = ("__cause__", "__context__", "__suppress_context__", "__notes__")
 LONGEST_CHAIN = 20
+MADE_AT_RUN_TIME = 1 << 9  # Py_TPFLAGS_HEAPTYPE
 
 
 def _builtin_base(kind: "Any") -> "Any":
-    while kind.__flags__ & (1 << 9) and kind.__base__ is not object:  # Made at run time.
+    while kind.__flags__ & MADE_AT_RUN_TIME and kind.__base__ is not object:
         kind = kind.__base__
     return kind
 

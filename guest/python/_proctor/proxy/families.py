@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
     Contents = Tuple[Sequence[Any], Sequence[Any]]
 
+CAN_BE_BASE = 1 << 10  # Py_TPFLAGS_BASETYPE
 LIBRARIES = frozenset(
     ("array", "collections", "datetime", "decimal", "fractions", "numpy", "pathlib", "types")
     + ("uuid", "zoneinfo")
@@ -40,7 +41,8 @@ class Family:
         self.build = build or base.__new__
         self.read: Any = read
         self.write: Any = write
-        self.subclasses = subclasses  # If not, a subclass's object crosses as its base value.
+        # Whether a subclass is mirrored. If not, its objects cross as their base value.
+        self.subclasses = subclasses and bool(base.__flags__ & CAN_BE_BASE)
         self.raw = raw  # Its contents are fresh bytes at each reading.
 
 
@@ -129,11 +131,14 @@ def _load(library: str) -> None:
 
 
 def family_of(kind: type) -> "Family | None":
-    for base in kind.__mro__:
+    """Among several bases, that of the one which decides how the object is laid out."""
+    base: type | None = kind
+    while base is not None:
         if base not in BY_BASE:
             _load(str(base.__module__).partition(".")[0])
         if base in BY_BASE:
             return BY_BASE[base]
+        base = base.__base__
     return None
 
 

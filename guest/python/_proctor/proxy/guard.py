@@ -30,6 +30,9 @@ FORMATTING = frozenset(("format", "format_map"))
 DESCRIPTORS = frozenset(("__get__", "__set__", "__delete__", "__set_name__"))
 FUNCTION = type(classes.describe)
 
+# Private attributes that the solution itself has added, as in `node._seen = True`.
+_marks: "dict[tuple[int, str], object]" = {}
+
 
 def _is_mock(kind: type) -> bool:
     return any(base.__name__ == "NonCallableMock" for base in kind.__mro__)
@@ -48,7 +51,7 @@ def _is_open(target: object, name: str) -> bool:
     if _is_sensitive(kind) or (name in FORMATTING and issubclass(kind, str)):
         return False
     if name.startswith("_"):
-        return name in NAMED_TUPLE and issubclass(kind, tuple)
+        return (id(target), name) in _marks or (name in NAMED_TUPLE and issubclass(kind, tuple))
     if _is_mock(kind):
         # What a mock was told and has seen belongs to the tests.
         return not is_class and not hasattr(kind, name) and name != "method_calls"
@@ -81,6 +84,9 @@ def _permit_attribute(operation: str, target: object, name: str) -> "Callable[..
         if name == "__dict__":
             return _public_attributes
         return getattr if name in NAMES or _is_open(target, name) else _missing
+    is_mark = name.startswith("_") and not name.startswith("__") and not isinstance(target, type)
+    if is_mark and classes.is_users(type(target)) and not hasattr(target, name):
+        _marks[id(target), name] = target
     # Replacing a method would change what the tests check with.
     replaces_method = isinstance(target, type) or callable(getattr(type(target), name, None))
     return OPERATIONS[operation] if _is_open(target, name) and not replaces_method else _missing

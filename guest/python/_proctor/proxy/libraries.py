@@ -126,7 +126,9 @@ def _fractions() -> "list[Family]":
     def build(cls: "Any", numerator: object, denominator: object) -> "Any":
         return Fraction.__new__(cls, exactly(int, numerator), exactly(int, denominator))
 
-    return [Family(Fraction, lambda v: (int(v.numerator), int(v.denominator)), build)]
+    return [
+        Family(Fraction, lambda v: (int(v.numerator), int(v.denominator)), build, subclasses=False)
+    ]
 
 
 def _uuid() -> "list[Family]":

@@ -4,7 +4,7 @@ import _ast
 import sys
 
 from _proctor.testing import instruments
-from _proctor.testing.source import FUNCTIONS, is_test_name
+from _proctor.testing.source import FUNCTIONS, is_test_name, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from _proctor.testing.source import Source
 
     Test = Tuple[str, Callable[[], object]]
+
+FIXTURES = ("capsys", "capfd", "caplog", "monkeypatch", "tmp_path", "tmpdir")
 
 
 def _definitions(statements: "list[Any]") -> "dict[str, Any]":
@@ -26,6 +28,11 @@ def _definitions(statements: "list[Any]") -> "dict[str, Any]":
             for field in ("body", "handlers", "orelse", "finalbody"):
                 found.update(_definitions(getattr(node, field, [])))
     return found
+
+
+def _is_left_over(node: "Any") -> bool:
+    is_test = isinstance(node, FUNCTIONS) and is_test_name(node.name)
+    return is_test and instruments.first_line(node) not in instruments.entered
 
 
 def _needs_arguments(node: "Any", given: int) -> bool:
@@ -71,6 +78,9 @@ def _test(owner: "Callable[[], object]", name: str, arguments: "Any", scope: str
     def run() -> None:
         holder = owner()
         function = getattr(holder, name)
+        for mark in getattr(function, "pytestmark", ()):
+            if mark.name == "skip" or (mark.name == "skipif" and any(mark.args)):
+                sys.modules["pytest"].skip(mark.kwargs.get("reason", ""))
         in_class = scope == "method"
         _hook(holder, (f"setup_{scope}", *(("setUp", "setup") if in_class else ())), function)
         try:
@@ -89,8 +99,7 @@ def _class_tests(kind: "Any", definitions: "dict[str, Any]") -> "Iterator[Test]"
     names = [
         name
         for name, node in methods.items()
-        if isinstance(node, FUNCTIONS) and is_test_name(name) and not _needs_arguments(node, 1)
-        if instruments.first_line(node) not in instruments.entered
+        if _is_left_over(node) and not _needs_arguments(node, 1)
     ]
     prepared: list[bool] = []
 
@@ -112,27 +121,40 @@ def _is_test_class(kind: object) -> bool:
     return "Test" in kind.__name__ and not type.__subclasses__(kind)
 
 
-def _collect(source: "Source", names: "dict[str, Any]", report: "Report") -> "list[Test]":
+def _collect(definitions: "dict[str, Any]", names: "dict[str, Any]") -> "list[Test]":
     module = sys.modules["__main__"]
-    definitions = _definitions(source.tree.body)
     tests: list[Test] = []
     for name, node in definitions.items():
-        if name not in names:
-            continue
         if type(node) is _ast.ClassDef:
             if _is_test_class(names[name]):
                 tests += _class_tests(names[name], definitions)
-        elif is_test_name(name) and instruments.first_line(node) not in instruments.entered:
-            if not _needs_arguments(node, 0):
-                for label, arguments in _variants(name, names[name]):
-                    tests.append((label, _test(lambda: module, name, arguments, "function")))
-            elif name not in source.words:
-                report.skip(name, "it takes arguments, and nothing calls it")
-    main = definitions.get("main")
-    if not tests and not report.cases and not instruments.entered and "main" not in source.words:
-        if isinstance(main, FUNCTIONS) and "main" in names and not _needs_arguments(main, 0):
-            tests.append(("main", lambda: _finish(names["main"]())))
+        elif _is_left_over(node) and not _needs_arguments(node, 0):
+            for label, arguments in _variants(name, names[name]):
+                tests.append((label, _test(lambda: module, name, arguments, "function")))
     return tests
+
+
+def _report_uncallable(source: "Source", report: "Report", others_ran: bool) -> None:
+    """A test that takes arguments may be a spare helper; it must not be all there is."""
+    uncallable = [
+        node
+        for node in _definitions(source.tree.body).values()
+        if _is_left_over(node) and _needs_arguments(node, 0) and node.name not in source.words
+    ]
+    inside = sum(type(node) is _ast.Assert for node in walk(*uncallable))
+    is_spare = (others_ran or inside < len(source.all(_ast.Assert))) and not any(
+        _takes_fixture(node, source) for node in uncallable
+    )
+    for node in uncallable:
+        message = f"{node.name} takes arguments, and nothing calls it"
+        if is_spare:
+            report.send("note", message)
+        else:
+            report.case(node.name, {"status": "incomplete", "message": message})
+
+
+def _takes_fixture(node: "Any", source: "Source") -> bool:
+    return "fixture" in source.words or any(each.arg in FIXTURES for each in node.args.args)
 
 
 def _run_case(name: str, test: "Callable[[], object]", report: "Report") -> None:
@@ -155,7 +177,15 @@ def run(source: "Source", names: "dict[str, Any]", report: "Report") -> None:
         from _proctor.testing import unit
 
         unit.run_leftovers(names, report)
-    tests = _collect(source, names, report)
+    everything = _definitions(source.tree.body)
+    definitions = {name: node for name, node in everything.items() if name in names}
+    tests = _collect(definitions, names)
+    others_ran = bool(tests or report.cases or instruments.entered)
+    main = definitions.get("main")
+    if not others_ran and "main" not in source.words and isinstance(main, FUNCTIONS):
+        if not _needs_arguments(main, 0):
+            tests, others_ran = [("main", lambda: _finish(names["main"]()))], True
+    _report_uncallable(source, report, others_ran)
     if not tests:
         return
     report.send("plan", [name for name, _ in tests])
