@@ -390,6 +390,15 @@ def test_waiting_for_a_processor_is_not_charged(proctor, tier):
             rival.wait()
 
 
+def test_namespaces_are_taken_where_the_machine_allows_them(proctor):
+    """Otherwise a fault in their set-up would only turn the other tests into skips."""
+    flags = ["--map-root-user", "--pid", "--net", "--fork", "--mount-proc"]
+    if subprocess.run(["unshare", *flags, "true"]).returncode != 0:
+        pytest.skip("user namespaces are blocked")
+    report = json.loads(proctor("doctor", "--json").stdout)
+    assert report["isolation"] == "namespaces", report["message"]
+
+
 def test_landlock_is_taken_where_namespaces_are_blocked(proctor):
     require_tier("namespaces")
     require_tier("landlock")

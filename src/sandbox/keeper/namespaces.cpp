@@ -62,7 +62,6 @@ void add_own_files(const BoxSpec& spec, const Identity& identity) {
   write_file("./etc/passwd",
              cat("sandbox:x:", identity.uid, ':', identity.gid, "::/tmp:/bin/sh\n"));
   write_file("./etc/group", cat("sandbox:x:", identity.gid, ":\n"));
-  must(::mknod(unreadable_file, S_IFREG, 0), "make a file");
   write_file("./etc/hosts", "127.0.0.1 localhost sandbox\n");
   for (const File& file : spec.drivers) {
     const std::string path = cat('.', namespace_home, "/drivers/", file.name);
@@ -72,6 +71,7 @@ void add_own_files(const BoxSpec& spec, const Identity& identity) {
   for (const char* folder : {"./proc", "./tmp", "./dev/shm", "./sandbox/work", "./sandbox/disk"}) {
     make_folders(folder);
   }
+  must(::mknod(unreadable_file, S_IFREG, 0), "make a file");
   must(::symlink("/proc/self/fd", "./dev/fd"), "link /dev/fd");
   int number = 0;
   for (const char* stream : {"./dev/stdin", "./dev/stdout", "./dev/stderr"}) {
