@@ -94,7 +94,7 @@ store(V, 0, X); store(V, 'a', X); store(V, Coin(1), X); refuse(X); unique([X, X]
 Pile([X]); Pair(X, X); [X, X]; (X,); {'a': X}; V.append(X); V.append(X); V.pop(); V.add(Coin(2))
 V.things; V.things.append(X); V.top(); V.left; V.worth; V.name; V[0]; V[-1:]; len(V); bool(V)
 both(lambda x: V.append(x), X, X); both(same, X, X); both(refuse, X, X); both(Bag, X, X)
-both(lambda x: put(V, x), X, X); is_same(V, V) if isinstance(V, list) else 0; V.clear()
+both(lambda x: put(V, x), X, X); is_same(*[[V]] * 2); is_same([V], [V]); V.clear()
 Coin(3) + 2; 5 - Coin(1); Coin(1) + Coin(2) == Coin(3); sorted([Coin(2), Coin(1)]); Coin(1) >= 2
 V == Coin(1); V != Mood.CALM; isinstance(V, (Bag, Pair)); Coin(2) in [X, X]
 """.replace("\n", "; ")
