@@ -6,9 +6,10 @@
 BUILD_PACKAGES=(
   g++ cmake ninja-build ccache python3 python3-venv
   libcli11-dev nettle-dev zlib1g-dev libgtest-dev librapidcheck-dev
+  libboost-dev libsqlite3-dev
   libcurl4-openssl-dev
 )
-TEST_PACKAGES=(curl dpkg-dev file)
+TEST_PACKAGES=(curl dpkg-dev file openssl)
 LINT_PACKAGES=(clang-format-19 clang-tidy-19 git shellcheck)
 
 TOOLS=${PROCTOR_TOOLS:-$PWD/.tools}

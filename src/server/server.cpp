@@ -8,6 +8,7 @@
 #include <csignal>
 
 #include "base/text.h"
+#include "server/boxline/routes.h"
 #include "server/core/listener.h"
 
 namespace proctor::server {
@@ -16,7 +17,8 @@ namespace {
 // More only contend: what takes time runs elsewhere.
 constexpr unsigned most_threads_unasked = 8;
 
-void add_routes(Router& router, Services& /*services*/) {
+void add_routes(Router& router, Services& services) {
+  boxline::add_routes(router, services);
   router.quick("GET", "/healthz",
                [](const Request&) { return json_response(Value::Map{{"ok", true}}); },
                {.needs_key = false});
@@ -64,7 +66,7 @@ void serve(const Settings& settings, const std::function<void(const std::string&
   judging.hidden.push_back(folder);
   judging.batch = true;
   Judge judge(judging);
-  Services services{settings, folder, database, judge};
+  Services services{settings, folder, database, judge, listener.port()};
 
   Router router;
   add_routes(router, services);

@@ -27,6 +27,7 @@ struct Services {
   std::string data_folder;
   store::Database& database;
   Judge& judge;
+  int port = 0;  ///< The one that it listens on.
 };
 
 }  // namespace proctor::server

@@ -1,1 +1,1 @@
-proctor_layer(session language)
+proctor_layer(session language ${ZLIB})

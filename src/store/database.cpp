@@ -51,6 +51,8 @@ Value column(sqlite3_stmt* statement, int place) {
 }  // namespace
 
 Database::Database(const std::string& path) : path_(path) {
+  // Made by us, so that only its owner can read it.
+  ::mknod(path.c_str(), S_IFREG | 0600, 0);
   try {
     constexpr int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
     if (::sqlite3_open_v2(path.c_str(), &connection_, flags, nullptr) != SQLITE_OK) fail();

@@ -61,6 +61,7 @@ Listener::Listener(const std::string& host, int port) {
   std::array<char, NI_MAXSERV> service{};
   ::getnameinfo(chosen->ai_addr, size, address.data(), address.size(), service.data(),
                 service.size(), NI_NUMERICHOST | NI_NUMERICSERV);
+  port_ = std::stoi(service.data());
   on_loopback_ = is_loopback_name(address.data());
   const bool six = chosen->ai_family == AF_INET6;
   url_ = cat("http://", six ? "[" : "", address.data(), six ? "]:" : ":", service.data());

@@ -15,6 +15,7 @@ class Listener {
   Listener(const std::string& host, int port);
 
   const std::string& url() const { return url_; }
+  int port() const { return port_; }
   bool on_loopback() const { return on_loopback_; }
 
   /// Serves until `stop` can be read, and then ends every connection.
@@ -23,6 +24,7 @@ class Listener {
  private:
   Fd socket_;
   std::string url_;
+  int port_ = 0;
   bool on_loopback_ = false;
 };
 
