@@ -1,6 +1,5 @@
 #include "server/server.h"
 
-#include <sched.h>
 #include <sys/eventfd.h>
 #include <sys/resource.h>
 
@@ -8,6 +7,7 @@
 #include <csignal>
 
 #include "base/text.h"
+#include "base/workers.h"
 #include "server/boxline/routes.h"
 #include "server/core/listener.h"
 
@@ -43,9 +43,7 @@ void allow_many_descriptors() {
 }
 
 unsigned thread_count(const Settings& settings) {
-  cpu_set_t processors{};
-  ::sched_getaffinity(0, sizeof processors, &processors);
-  const auto count = static_cast<unsigned>(CPU_COUNT(&processors));
+  const auto count = static_cast<unsigned>(usable_processors());
   return std::max(settings.least_threads, std::min(count, most_threads_unasked));
 }
 
