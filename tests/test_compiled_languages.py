@@ -201,3 +201,30 @@ def test_a_toolchain_is_found_behind_shims(proctor, language):
     environment = {"PATH": str(shims), "HOME": os.environ["HOME"]}
     verdict = proctor.io(ECHO[language], [("a\n", "é→a")], name=FILES[language], env=environment)
     assert verdict["status"] == "passed"
+
+
+def test_a_batch_keeps_nothing_of_one_sample_for_the_next(proctor, language):
+    function, helper = {
+        "typescript": ("export function f() {{ return {}; }}", "function g() { return 1; }"),
+        "java": ("class A {{ static int f() {{ return {}; }} }}", "class g { static int n = 1; }"),
+        "kotlin": ("fun f() = {}", "fun g() = 1"),
+    }[language]
+    uses_helper = function.format("g.n" if language == "java" else "g()")
+    samples = [
+        (f"{uses_helper}\n{helper}", "passed"),
+        (uses_helper, "compile_error"),
+        (function.format(2), "wrong_answer"),
+        (function.format(1), "passed"),
+        (helper, "runtime_error"),
+        # Enough to crash a warm compiler; tsc has none, and would run out its whole time.
+        (function.format("(" * (1 if language == "typescript" else 200_000)), "compile_error"),
+        (function.format(1), "passed"),
+    ]
+    rows = [json.dumps({"task_id": "one", "solution": source}) for source, _ in samples]
+    cases = {"cases": [{"property": "f", "input": {}, "expected": 1}]}
+    proctor.write({"all/one/canonical-data.json": cases, "samples.jsonl": "\n".join(rows)})
+    flags = ("--language", language, "--jobs", 1, "--out", "out.jsonl")
+    done = proctor("eval", "--problems", "all", "--samples", "samples.jsonl", *flags)
+    assert done.returncode == 0, done.stderr
+    results = (proctor.folder / "out.jsonl").read_text().splitlines()
+    assert [json.loads(line)["status"] for line in results] == [status for _, status in samples]
