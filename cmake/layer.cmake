@@ -35,3 +35,16 @@ function(proctor_layer name)
     target_link_libraries(${target} PRIVATE ${name})
   endforeach()
 endfunction()
+
+# proctor_embed(LAYER OUTPUT ROOT PATTERN...) lets the layer include OUTPUT, which has a row for
+# each matching file in the subfolders of ROOT (see embed.cmake).
+function(proctor_embed layer output root)
+  list(TRANSFORM ARGN PREPEND ${root}/ OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${patterns})
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DROOT=${root} "-DFILES=${files}" -DOUTPUT=${output}
+            -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    DEPENDS ${files} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake VERBATIM)
+  target_sources(${layer} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${output})
+  target_include_directories(${layer} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()

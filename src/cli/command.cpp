@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "cli/outline.h"
 #include "cli/terminal.h"
 
 namespace proctor::cli {
@@ -16,9 +17,63 @@ std::vector<std::unique_ptr<Command>> make_commands() {
   commands.push_back(make_eval_command());
   commands.push_back(make_audit_command());
   commands.push_back(make_signatures_command());
+  commands.push_back(make_challenge_command());
   commands.push_back(make_serve_command());
   commands.push_back(make_doctor_command());
+  commands.push_back(make_completion_command());
+  commands.push_back(make_manual_command());
   return commands;
+}
+
+using Commands = std::vector<std::unique_ptr<Command>>;
+
+constexpr const char* purpose =
+    "Runs code against tests, and returns a verdict that the code cannot forge.";
+
+void add_commands(CLI::App& app, const Commands& commands) {
+  app.require_subcommand(0, 1);
+  for (const auto& command : commands) {
+    CLI::App& options = *app.add_subcommand(command->name, command->summary);
+    Flags flags(options);
+    command->declare(flags);
+    flags.toggle("--json", command->json, "Print one JSON document");
+    options.footer(cat("Example:\n  ", command->example));
+    add_commands(options, command->subcommands);
+  }
+}
+
+void declare_program(CLI::App& app, const Commands& commands) {
+  app.set_version_flag("--version", "proctor " PROCTOR_VERSION);
+  app.get_formatter()->column_width(34);
+  add_commands(app, commands);
+  app.footer(cat("Example:\n  ", commands.front()->example));
+}
+
+Command* chosen(const CLI::App& app, const Commands& commands) {
+  for (const auto& command : commands) {
+    if (!app.got_subcommand(command->name)) continue;
+    Command* inner = chosen(*app.get_subcommand(command->name), command->subcommands);
+    if (inner == nullptr) return command.get();
+    inner->json = inner->json || command->json;
+    return inner;
+  }
+  return nullptr;
+}
+
+Outline outline_of(const CLI::App& app, const Commands& commands, const std::string& path) {
+  Outline outline{app.get_name(), path, app.get_description()};
+  for (const CLI::Option* option : app.get_options()) {
+    (option->get_positional() ? outline.arguments : outline.options)
+        .push_back({option->get_name(),
+                    option->get_expected_min() > 0 ? option->get_type_name() : "",
+                    option->get_description(), option->get_required()});
+  }
+  for (const auto& command : commands) {
+    outline.commands.push_back(outline_of(*app.get_subcommand(command->name), command->subcommands,
+                                          cat(path, ' ', command->name)));
+    outline.commands.back().example = command->example;
+  }
+  return outline;
 }
 
 ExitCode report(ExitCode code, std::string_view message, bool json) {
@@ -54,28 +109,22 @@ void Flags::toggle(const char* name, bool& into, const char* help) {
   app_.add_flag(name, into, help);
 }
 
+Outline program_outline() {
+  CLI::App app(purpose, "proctor");
+  const Commands commands = make_commands();
+  declare_program(app, commands);
+  return outline_of(app, commands, app.get_name());
+}
+
 ExitCode dispatch(int argc, char** argv) {
-  CLI::App app("Runs code against tests, and returns a verdict that the code cannot forge.",
-               "proctor");
-  app.set_version_flag("--version", "proctor " PROCTOR_VERSION);
-  app.require_subcommand(0, 1);
-  app.get_formatter()->column_width(34);
-  const auto commands = make_commands();
-  for (const auto& command : commands) {
-    CLI::App& options = *app.add_subcommand(command->name, command->summary);
-    Flags flags(options);
-    command->declare(flags);
-    flags.toggle("--json", command->json, "Print one JSON document");
-    options.footer(cat("Example:\n  ", command->example));
-  }
-  app.footer(cat("Example:\n  ", commands.front()->example));
+  CLI::App app(purpose, "proctor");
+  const Commands commands = make_commands();
+  declare_program(app, commands);
 
   const bool json = std::count(argv, argv + argc, std::string_view("--json")) > 0;
   try {
     app.parse(argc, argv);
-    for (const auto& command : commands) {
-      if (app.got_subcommand(command->name)) return command->run();
-    }
+    if (Command* command = chosen(app, commands)) return command->run();
     print_error("name a command\n\n" + app.help());
     return exit_bad_input;
   } catch (const CLI::Success& request) {

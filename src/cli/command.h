@@ -19,7 +19,7 @@ class Flags {
  public:
   explicit Flags(CLI::App& app) : app_(app) {}
 
-  // `shape` is what the help shows for the value: "FILE".
+  // `shape` is what the help shows for the value: "FILE". A name without dashes is positional.
   void required(const char* name, const char* shape, std::string& into, const char* help);
   void option(const char* name, const char* shape, std::optional<std::string>& into,
               const char* help);
@@ -46,11 +46,15 @@ class Command {
   const char* summary;
   const char* example;
   bool json = false;  ///< Every command has `--json`.
+  std::vector<std::unique_ptr<Command>> subcommands;
 };
 
 std::unique_ptr<Command> make_audit_command();
+std::unique_ptr<Command> make_challenge_command();
+std::unique_ptr<Command> make_completion_command();
 std::unique_ptr<Command> make_doctor_command();
 std::unique_ptr<Command> make_eval_command();
+std::unique_ptr<Command> make_manual_command();
 std::unique_ptr<Command> make_run_command();
 std::unique_ptr<Command> make_serve_command();
 std::unique_ptr<Command> make_signatures_command();

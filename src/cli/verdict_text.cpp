@@ -44,6 +44,8 @@ std::string failure_text(const CaseResult& result, const Verdict& verdict) {
              row("why", result.message), row("at", result.traceback), '\n');
 }
 
+}  // namespace
+
 std::string details(const Verdict& verdict) {
   std::string out;
   std::size_t failures = 0;
@@ -59,8 +61,6 @@ std::string details(const Verdict& verdict) {
   for (const std::string& note : verdict.notes) rest += row("note", note);
   return rest.empty() ? out : cat(out, rest, '\n');
 }
-
-}  // namespace
 
 std::string verdict_text(const Verdict& verdict, Reveal reveal) {
   const bool passed = verdict.status == Status::passed;

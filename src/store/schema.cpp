@@ -24,6 +24,18 @@ CREATE TABLE replies (
     R"(
 CREATE TABLE solves (id TEXT PRIMARY KEY, folder TEXT NOT NULL, document TEXT NOT NULL);
 )",
+    // The blobs are values in the wire encoding. An attempt has no verdict until it is scored.
+    R"(
+CREATE TABLE challenges (
+  id TEXT PRIMARY KEY, created INTEGER NOT NULL, folder TEXT NOT NULL, challenge BLOB NOT NULL,
+  withheld BLOB NOT NULL);
+CREATE TABLE attempts (
+  challenge TEXT NOT NULL, number INTEGER NOT NULL, created INTEGER NOT NULL,
+  confidence INTEGER NOT NULL, sha256 TEXT NOT NULL, after_reveal INTEGER NOT NULL,
+  status TEXT NOT NULL DEFAULT '', failed_public INTEGER NOT NULL DEFAULT 0,
+  revealed INTEGER NOT NULL DEFAULT 0, code BLOB NOT NULL, settings BLOB NOT NULL, verdict BLOB,
+  PRIMARY KEY (challenge, number));
+)",
 };
 
 }  // namespace
