@@ -1,20 +1,14 @@
 install(FILES packaging/apparmor DESTINATION share/proctor)
 install(FILES README.md DESTINATION share/doc/proctor)
 install(FILES LICENSE DESTINATION share/doc/proctor RENAME copyright)
+install(FILES web/built/page/page.licenses.txt DESTINATION share/doc/proctor
+  RENAME third-party-licenses.txt)
 install(DIRECTORY docs examples DESTINATION share/doc/proctor PATTERN __pycache__ EXCLUDE)
 
 # The program writes its own manual page and completions.
 set(generated ${PROJECT_BINARY_DIR}/generated)
-add_custom_command(OUTPUT ${generated}/proctor.1.gz ${generated}/proctor ${generated}/_proctor
-                          ${generated}/proctor.fish
-  COMMAND ${CMAKE_COMMAND} -E make_directory ${generated}
-  COMMAND proctor manual > ${generated}/proctor.1
-  COMMAND gzip -9nf ${generated}/proctor.1
-  COMMAND proctor completion bash > ${generated}/proctor
-  COMMAND proctor completion zsh > ${generated}/_proctor
-  COMMAND proctor completion fish > ${generated}/proctor.fish
-  DEPENDS proctor)
-add_custom_target(shell_files ALL DEPENDS ${generated}/proctor.1.gz)
+install(CODE "set(program [[$<TARGET_FILE:proctor>]])\nset(generated [[${generated}]])")
+install(SCRIPT cmake/shell_files.cmake)
 install(FILES ${generated}/proctor.1.gz DESTINATION share/man/man1)
 install(FILES ${generated}/proctor DESTINATION share/bash-completion/completions)
 install(FILES ${generated}/_proctor DESTINATION share/zsh/vendor-completions)

@@ -145,3 +145,10 @@ def test_the_package_judges_outside_the_checkout(proctor):
     for solution, code in (("right", 0), ("cheat", 1)):
         done = subprocess.run([*command, "--solution", f"{solution}/solution.py"], cwd=examples)
         assert done.returncode == code
+    for name in (
+        "man/man1/proctor.1.gz",
+        "bash-completion/completions/proctor",
+        "zsh/vendor-completions/_proctor",
+        "fish/vendor_completions.d/proctor.fish",
+    ):
+        assert (proctor.folder / "root/usr/share" / name).stat().st_size > 1000

@@ -7,6 +7,7 @@
 #include "cli/progress_bar.h"
 #include "cli/terminal.h"
 #include "eval/batch.h"
+#include "report/eval_report.h"
 
 namespace proctor::cli {
 namespace {
@@ -39,6 +40,7 @@ class EvalCommand : public Command {
                  "JSON Lines with task_id, and completion or solution; - for standard input");
     flags.toggle("--references", references_, "Judge each problem's own solution instead");
     flags.option("--out", "FILE", out_, "Write a result for each sample, as they come");
+    flags.option("--report", "FILE", report_, "Write an HTML page with the figures and failures");
     flags.toggle("--resume", resume_, "Keep the results that --out already has, and go on");
     flags.option("--k", "1,10", ks_, "For which k to report pass@k (1,10,100, where possible)");
     flags.option("--language", "NAME", language_, "Of the samples that name none (python)");
@@ -49,7 +51,7 @@ class EvalCommand : public Command {
   ExitCode run() override {
     const Clock::time_point began = Clock::now();
     const std::vector<std::size_t> ks = parse_ks();
-    const BatchOptions options = batch_options();
+    BatchOptions options = batch_options();
     JudgeOptions judge_options = batch_.options();
 
     // The samples come first, so that only their problems need be kept.
@@ -65,13 +67,30 @@ class EvalCommand : public Command {
     std::optional<ResultsFile> results;
     if (out_) results.emplace(*out_, std::vector{batch_.problems, samples_.value_or("")});
     if (resume_) results->resume(samples.lines(), samples.count());
-    for (const auto& path : {samples_, out_}) hide(judge_options, path.value_or(""));
+    std::optional<report::OutputFile> report_file;
+    std::optional<report::EvalReport> page;
+    if (report_) {
+      report_file.emplace("--report", *report_,
+                          std::vector{batch_.problems, samples_.value_or(""), out_.value_or("")});
+      page.emplace(
+          cat(base_name(samples_.value_or("References")), " on ", base_name(batch_.problems)),
+          problems);
+      options.on_result = [&](const auto& sample, const auto& outcome) {
+        page->add(sample, outcome);
+      };
+    }
+    for (const auto& path : {samples_, out_, report_}) hide(judge_options, path.value_or(""));
 
     const Tally tally = judge_all(std::move(judge_options), problems, samples,
                                   results ? &*results : nullptr, options);
     results.reset();
-    if (interrupted) die_of_interruption();
-    report(tally, ks, Clock::now() - began);
+    if (interrupted) {
+      report_file.reset();
+      die_of_interruption();
+    }
+    const Seconds wall = Clock::now() - began;
+    if (page) page->write(*report_file, tally, ks, wall);
+    report(tally, ks, wall);
     return tally.judge_errors == 0 ? exit_passed : exit_cannot_judge;
   }
 
@@ -182,7 +201,7 @@ class EvalCommand : public Command {
   }
 
   BatchFlags batch_;
-  std::optional<std::string> samples_, out_, ks_, language_;
+  std::optional<std::string> samples_, out_, report_, ks_, language_;
   bool references_ = false, resume_ = false, all_cases_ = false;
 };
 

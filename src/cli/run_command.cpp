@@ -7,6 +7,8 @@
 #include "cli/verdict_text.h"
 #include "problem/exercism.h"
 #include "problem/io_cases.h"
+#include "report/junit.h"
+#include "report/output_file.h"
 
 namespace proctor::cli {
 namespace {
@@ -39,6 +41,7 @@ class RunCommand : public Command {
     flags.option("--tolerance", "ERROR", tolerance_, "For --io and --cases: absolute or relative");
     flags.option("--reveal", "LEVEL", reveal_,
                  "full, or class for only the status and counts (full)");
+    flags.option("--junit", "FILE", junit_, "Also write the verdict as JUnit XML");
     judging_.declare(flags);
   }
 
@@ -60,8 +63,26 @@ class RunCommand : public Command {
     const Tests tests = read_tests(language);
     check_names(options.hidden);
 
+    std::optional<report::OutputFile> junit;
+    if (junit_) {
+      std::vector<std::string> inputs = options.hidden;
+      inputs.insert(inputs.end(), support_.begin(), support_.end());
+      inputs.push_back(solution_);
+      junit.emplace("--junit", *junit_, inputs);
+      // An earlier report has the expected values.
+      if (const std::string place = real_path(*junit_); !is_within(place, "/dev"))
+        options.hidden.push_back(place);
+    }
+
     Judge judge(std::move(options));
-    const Verdict verdict = judge.judge(submission, tests, settings);
+    Verdict verdict;
+    try {
+      verdict = judge.judge(submission, tests, settings);
+    } catch (const JudgeError& error) {
+      if (junit) junit->write(report::junit_of_judge_error(solution_, error.what()));
+      throw;
+    }
+    if (junit) junit->write(report::junit(solution_, verdict, reveal));
     if (json) {
       print_json(to_json(verdict, reveal));
     } else {
@@ -131,7 +152,8 @@ class RunCommand : public Command {
   }
 
   std::string solution_;
-  std::optional<std::string> tests_, cases_, io_, language_, entry_, checker_, tolerance_, reveal_;
+  std::optional<std::string> tests_, cases_, io_, language_, entry_, checker_, tolerance_, reveal_,
+      junit_;
   std::vector<std::string> support_;
   JudgingFlags judging_;
 };

@@ -96,8 +96,10 @@ class Batch {
     window_[index - written_] = std::move(outcome);
     const bool was_full = window_.size() == longest_window_;
     for (; !window_.empty() && window_.front(); window_.pop_front(), ++written_) {
-      if (results_ == nullptr) continue;
-      results_->write(samples_.lines().read(next_to_write_), *window_.front());
+      if (results_ == nullptr && !options_.on_result) continue;
+      const std::string line = samples_.lines().read(next_to_write_);
+      if (results_ != nullptr) results_->write(line, *window_.front());
+      if (options_.on_result) options_.on_result(samples_.parse(line), *window_.front());
       next_to_write_ = samples_.lines().after(next_to_write_);
     }
     if (was_full) room_.notify_all();

@@ -17,6 +17,8 @@ struct BatchOptions {
   const std::atomic<bool>* stop = nullptr;
   /// Called a few times a second on the caller's thread, while no result is being written.
   std::function<void(const Tally&)> on_progress;
+  /// Called for each sample in order, by one thread at a time.
+  std::function<void(const Sample&, const Outcome&)> on_result;
 };
 
 /// Judges every sample, on `jobs` threads. A fault in one is that sample's judge error; only a

@@ -11,7 +11,8 @@ Outcome outcome_of(const Verdict& verdict) {
   return {verdict.status, verdict.integrity,
           verdict.status == Status::passed       ? "passed"
           : verdict.status == Status::time_limit ? "timed out"
-                                                 : "failed: " + summary(verdict)};
+                                                 : "failed: " + summary(verdict),
+          verdict.wall};
 }
 
 Outcome judge_error(std::string_view cause) {

@@ -12,7 +12,8 @@ namespace proctor {
 struct Outcome {
   std::optional<Status> status;  ///< Unset where the sample could not be judged.
   Integrity integrity = Integrity::shared;
-  std::string result;  ///< "passed", "timed out", "failed: …" or "judge error: …".
+  std::string result;           ///< "passed", "timed out", "failed: …" or "judge error: …".
+  std::optional<Seconds> wall;  ///< Unless it was resumed, or could not be judged.
 };
 
 Outcome outcome_of(const Verdict& verdict);

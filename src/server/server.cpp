@@ -9,7 +9,9 @@
 #include "base/text.h"
 #include "base/workers.h"
 #include "server/boxline/routes.h"
+#include "server/challenges/routes.h"
 #include "server/core/listener.h"
+#include "server/web/routes.h"
 
 namespace proctor::server {
 namespace {
@@ -19,6 +21,8 @@ constexpr unsigned most_threads_unasked = 8;
 
 void add_routes(Router& router, Services& services) {
   boxline::add_routes(router, services);
+  web::add_routes(router, services);
+  challenges::add_routes(router, services);
   router.quick("GET", "/healthz",
                [](const Request&) { return json_response(Value::Map{{"ok", true}}); },
                {.needs_key = false});
