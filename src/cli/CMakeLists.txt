@@ -1,4 +1,4 @@
-proctor_layer(cli challenge report problem eval audit server)
+proctor_layer(cli challenge report problem eval audit server solve)
 
 add_executable(proctor main.cpp)
 target_link_libraries(proctor PRIVATE cli)

@@ -18,6 +18,8 @@ std::vector<std::unique_ptr<Command>> make_commands() {
   commands.push_back(make_audit_command());
   commands.push_back(make_signatures_command());
   commands.push_back(make_challenge_command());
+  commands.push_back(make_solve_command());
+  commands.push_back(make_check_command());
   commands.push_back(make_serve_command());
   commands.push_back(make_doctor_command());
   commands.push_back(make_completion_command());

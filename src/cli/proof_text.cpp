@@ -1,0 +1,22 @@
+#include "cli/proof_text.h"
+
+#include "base/text.h"
+#include "cli/terminal.h"
+#include "cli/verdict_text.h"
+
+namespace proctor::cli {
+
+std::string proof_text(const solve::Proof& proof, const std::string& slug) {
+  std::string out = verdict_text(proof.verdict, Reveal::full) + '\n';
+  for (const solve::Finding& finding : proof.findings) {
+    out += cat(finding.holds ? paint(Colour::green, "✓ ") : paint(Colour::red, "✗ "),
+               printable(finding.text), '\n');
+  }
+  for (const std::string& note : proof.notes) {
+    out += cat(paint(Colour::yellow, "! "), printable(note), '\n');
+  }
+  return cat(out, proof.holds() ? paint(Colour::green, "PASS ") : paint(Colour::red, "FAIL "), slug,
+             proof.recorded ? "" : ", with only the folder's word for its history", '\n');
+}
+
+}  // namespace proctor::cli

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "solve/history.h"
+
+namespace proctor::solve {
+
+/// One condition of a proof.
+struct Finding {
+  std::string name;
+  bool holds = false;
+  std::string text;
+};
+
+/// What `solve` and `check` conclude.
+struct Proof {
+  Verdict verdict;
+  std::vector<Finding> findings;
+  bool recorded = true;  ///< False if the history is only the folder's word.
+  std::vector<std::string> notes;
+
+  bool holds() const;
+};
+
+Finding cases_pass(const Measurement& measured);
+Finding tests_unchanged(const History& history);
+Finding tests_ran(const History& history, const std::string& solution);
+Finding claim_is_true(const History& history, const Measurement& measured);
+
+/// The four above, in that order.
+Proof prove(const History& history, const std::string& solution, const Measurement& measured);
+
+/// `{name: {ok, text}}`.
+Value to_json(const std::vector<Finding>& findings);
+
+}  // namespace proctor::solve
