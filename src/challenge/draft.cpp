@@ -6,6 +6,7 @@
 #include "base/digest.h"
 #include "base/text.h"
 #include "challenge/scoring.h"
+#include "problem/exercism_caveats.h"
 
 namespace proctor::challenge {
 namespace {
@@ -26,6 +27,18 @@ std::string_view shipped_name(const Embedded& file) {
 std::string title_of(std::string_view statement) {
   const std::string_view first = trim(split(trim(statement), '\n').at(0));
   return first.starts_with("# ") ? shorten(trim(first.substr(2)), 100) : "";
+}
+
+// Those that are not a call and a comparison, which a right solution could fail.
+Exercise without_unfair_cases(const Exercise& exercise) {
+  const Caveats caveats(exercise);
+  Exercise fair{.slug = exercise.slug};
+  for (const Exercise::Case& test : exercise.cases) {
+    if (caveats.obstacle(test).empty()) fair.cases.push_back(test);
+  }
+  if (fair.cases.size() * 2 > exercise.cases.size()) return fair;
+  throw InputError(
+      cat("this exercise would make an unfair challenge: ", exercise_notes(exercise).at(0)));
 }
 
 // A case stays public if it is the first to call a function, to pass it an argument, or to expect
@@ -114,10 +127,7 @@ Draft shipped_draft(std::string_view name, const Language& language) {
 
 Draft exercise_draft(const std::string& folder, double withheld_fraction,
                      const Language& language) {
-  const Exercise exercise = read_exercise(folder + "/canonical-data.json");
-  if (const std::vector<std::string> notes = exercise_notes(exercise); !notes.empty()) {
-    throw InputError(cat("this exercise would make an unfair challenge: ", notes.front()));
-  }
+  const Exercise exercise = without_unfair_cases(read_exercise(folder + "/canonical-data.json"));
   const std::vector<std::size_t> candidates = withholdable(exercise);
   if (candidates.empty()) throw InputError("this exercise has too few cases to withhold any");
   const auto wanted = std::lround(withheld_fraction * static_cast<double>(exercise.cases.size()));

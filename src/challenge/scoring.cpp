@@ -16,10 +16,16 @@ void score(const Challenge& challenge, const Attempt& attempt, Records& records,
   records.finish(attempt, failed_public ? open : closed, failed_public);
 }
 
-// So that killing a submission cannot undo it.
-void score_waiting(const Challenge& challenge, Records& records, Judge& judge) {
+// So that killing a submission cannot undo it. An earlier attempt that still cannot be judged goes
+// on waiting, and does not hold up the latest.
+void score_waiting(const Challenge& challenge, Records& records, Judge& judge,
+                   std::int64_t latest) {
   for (const Attempt& attempt : records.attempts(challenge.id)) {
-    if (!attempt.status) score(challenge, attempt, records, judge);
+    try {
+      if (!attempt.status && attempt.number <= latest) score(challenge, attempt, records, judge);
+    } catch (const std::runtime_error&) {
+      if (attempt.number == latest) throw;
+    }
   }
 }
 
@@ -71,7 +77,7 @@ Attempt submit(const Challenge& challenge, const std::string& code, std::int64_t
     kept.integrity.reset();
   }
   const Attempt attempt = records.begin(challenge.id, code, confidence, kept);
-  score_waiting(challenge, records, judge);
+  score_waiting(challenge, records, judge, attempt.number);
   return records.attempts(challenge.id).at(static_cast<std::size_t>(attempt.number - 1));
 }
 
@@ -113,7 +119,7 @@ Revelation revealed(const Attempt& attempt, Records& records) {
 }
 
 Revelation reveal_more(const Challenge& challenge, Records& records, Judge& judge) {
-  score_waiting(challenge, records, judge);
+  score_waiting(challenge, records, judge, std::ssize(records.attempts(challenge.id)));
   std::vector<Attempt> attempts = records.attempts(challenge.id);
   std::erase_if(attempts, [](const Attempt& attempt) { return !attempt.status; });
   if (attempts.empty()) {

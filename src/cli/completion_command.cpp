@@ -147,9 +147,9 @@ std::string zsh_script(const Outline& program) {
 std::string fish_quoted(std::string_view text) { return cat('\'', escaped(text, "'\\"), '\''); }
 
 std::string fish_values(const Option& option) {
-  if (!choices(option).empty()) return " -a " + fish_quoted(choices(option));
+  if (!choices(option).empty()) return " -f -a " + fish_quoted(choices(option));
   if (takes_files(option)) return " -F";
-  return takes_folders(option) ? " -a '(__fish_complete_directories)'" : "";
+  return takes_folders(option) ? " -f -a '(__fish_complete_directories)'" : " -f";
 }
 
 std::string fish_lines(const Outline& command) {
@@ -158,11 +158,12 @@ std::string fish_lines(const Outline& command) {
                                 command.path.substr(std::string_view("proctor").size()), '\'');
   std::string out;
   for (const Option& option : command.options) {
-    out += cat(start, " -l ", option.name.substr(2), option.shape.empty() ? "" : " -r -f",
-               fish_values(option), " -d ", fish_quoted(option.help), '\n');
+    out += cat(start, " -l ", option.name.substr(2),
+               option.shape.empty() ? "" : " -r" + fish_values(option), " -d ",
+               fish_quoted(option.help), '\n');
   }
   for (const Option& argument : command.arguments) {
-    if (!fish_values(argument).empty()) out += cat(start, fish_values(argument), '\n');
+    out += cat(start, fish_values(argument), '\n');
   }
   for (const Outline& inner : command.commands) {
     out += cat(start, " -a ", inner.name, " -d ", fish_quoted(inner.summary), '\n');
