@@ -4,6 +4,7 @@
 #include <array>
 #include <cerrno>
 
+#include "sandbox/cancellation.h"
 #include "value/wire.h"
 
 namespace proctor::sandbox {
@@ -52,6 +53,7 @@ bool Supervisor::out_of_time() const {
 }
 
 void Supervisor::wait() {
+  CancellationScope::check();
   std::array<pollfd, 2 * Process::poll_count> entries{};
   process_.prepare_poll(entries.data());
   if (peer_ != nullptr) peer_->prepare_poll(entries.data() + Process::poll_count);
