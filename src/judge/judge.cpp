@@ -100,6 +100,8 @@ Value Judge::run_tool(const Language& language, std::string_view tool, const Val
   return answer;
 }
 
+void Judge::with_lane(const std::function<void(Lane&)>& work) { lanes_->with_lane(work); }
+
 std::string Judge::why_not_namespaces() { return lanes_->why_not_namespaces(); }
 
 sandbox::Isolation Judge::isolation() {

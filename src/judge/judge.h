@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,6 +11,8 @@
 #include "language/language.h"
 
 namespace proctor {
+
+class Lane;
 
 struct JudgeOptions {
   std::optional<sandbox::Isolation> isolation;  ///< Unset: the strongest that works, never `none`.
@@ -39,6 +42,10 @@ class Judge {
 
   /// Runs one of a language's trusted helpers in a sandbox, on `request`, and gives its answer.
   Value run_tool(const Language& language, std::string_view tool, const Value::Map& request);
+
+  /// Lends a lane, to run a program for which no verdict is wanted. After a fault, `work` is called
+  /// again with another.
+  void with_lane(const std::function<void(Lane&)>& work);
 
   /// Throws MissingToolchain.
   const Toolchain& toolchain(const Language& language);

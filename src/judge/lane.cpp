@@ -22,4 +22,13 @@ sandbox::Box& Lane::plain_box() {
   return *plain_box_;
 }
 
+sandbox::Box& Lane::program_box(const std::function<void(sandbox::BoxSpec&)>& furnish) {
+  if (!program_box_) {
+    sandbox::BoxSpec spec = options_.box;
+    furnish(spec);
+    program_box_.emplace(spec);
+  }
+  return *program_box_;
+}
+
 }  // namespace proctor

@@ -25,6 +25,9 @@ class Lane {
   /// Shows only the system's programs, and runs no solution.
   sandbox::Box& plain_box();
 
+  /// For programs that are run without tests. `furnish` adds what they need, when it is made.
+  sandbox::Box& program_box(const std::function<void(sandbox::BoxSpec&)>& furnish);
+
  private:
   using Runtimes = std::map<const Language*, std::unique_ptr<Runtime>>;
   Runtime& runtime_in(Runtimes& runtimes, const Language& language);
@@ -32,7 +35,7 @@ class Lane {
   ToolchainSource toolchains_;
   RuntimeOptions options_;
   Runtimes runtimes_, checker_runtimes_;
-  std::optional<sandbox::Box> plain_box_;
+  std::optional<sandbox::Box> plain_box_, program_box_;
 };
 
 }  // namespace proctor
