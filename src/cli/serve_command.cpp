@@ -2,7 +2,8 @@
 #include <cstdio>
 
 #include "base/text.h"
-#include "cli/judging_flags.h"
+#include "base/workers.h"
+#include "cli/batch_flags.h"
 #include "cli/terminal.h"
 #include "server/server.h"
 
@@ -38,6 +39,8 @@ class ServeCommand : public Command {
     flags.repeated("--allow-host", "HOST", settings_.allowed_hosts,
                    "A host that sessions may reach: NAME, *.NAME or NAME:PORT");
     flags.toggle("--no-auth", settings_.no_auth, "Ask for no key, on any address");
+    flags.option("--jobs", "N", jobs_, "How many to judge at once (one for each usable processor)");
+    flags.option("--queue", "N", queue_, "How many more may wait (64 a job, and at least 256)");
     judging_.declare(flags);
   }
 
@@ -64,6 +67,9 @@ class ServeCommand : public Command {
     if (const std::string workers = setting("WORKERS"); !workers.empty()) {
       settings_.least_threads = static_cast<unsigned>(parse_whole("WORKERS", workers, 1, 256));
     }
+    settings_.jobs = jobs_ ? parse_count("--jobs", *jobs_, 1024) : usable_processors();
+    settings_.most_waiting = queue_ ? parse_count("--queue", *queue_, 1'000'000)
+                                    : std::max<std::size_t>(256, 64 * settings_.jobs);
     settings_.key = setting("PROCTOR_API_KEY");
     settings_.no_auth = settings_.no_auth || is_on("PROCTOR_NO_AUTH");
     settings_.data = data_.value_or("");
@@ -71,7 +77,7 @@ class ServeCommand : public Command {
     settings_.run = judging_.settings();
   }
 
-  std::optional<std::string> host_, port_, data_;
+  std::optional<std::string> host_, port_, jobs_, queue_, data_;
   JudgingFlags judging_;
   server::Settings settings_;
 };

@@ -107,6 +107,8 @@ void Router::format_errors(std::string prefix, ErrorFormat format) {
 
 void Router::on_stop(std::function<void()> action) { stop_actions_.push_back(std::move(action)); }
 
+void Router::on_drain(std::function<void()> action) { drain_actions_.push_back(std::move(action)); }
+
 const Router::Route& Router::find(Request& request) const {
   const std::vector<std::string_view> path = path_segments(request.path);
   const std::string_view method =
@@ -137,6 +139,10 @@ Response Router::failure(const Request& request) const {
     if (request.path.starts_with(prefix)) return format(request, error);
   }
   return json_response(Value::Map{{"detail", error.what()}}, error.status);
+}
+
+void Router::drain() const {
+  for (const auto& action : drain_actions_) action();
 }
 
 void Router::stop() const {

@@ -121,18 +121,22 @@ class Router {
   /// Called once the server takes no more requests, to end what handlers may be waiting for.
   void on_stop(std::function<void()> action);
 
+  /// Called before that, while connections are still served, to wait for work that was accepted.
+  void on_drain(std::function<void()> action);
+
   // For the server.
 
   /// Fills in the request's parameters. Throws HttpError: 404 or 405.
   const Route& find(Request& request) const;
   /// The response to the exception that is being handled.
   Response failure(const Request& request) const;
+  void drain() const;
   void stop() const;
 
  private:
   std::vector<Route> routes_;
   std::vector<std::pair<std::string, ErrorFormat>> error_formats_;
-  std::vector<std::function<void()>> stop_actions_;
+  std::vector<std::function<void()>> drain_actions_, stop_actions_;
 };
 
 }  // namespace proctor::server

@@ -13,6 +13,8 @@ struct Settings {
   std::string host = "127.0.0.1";
   int port = 8000;
   unsigned least_threads = 1;
+  std::size_t jobs = 1;          ///< How many requests are judged at once.
+  std::size_t most_waiting = 1;  ///< How many more may wait for their turn.
   std::string key;
   bool no_auth = false;
   std::string data;  ///< Empty for the usual folder.

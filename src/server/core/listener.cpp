@@ -85,6 +85,7 @@ void Listener::serve(const Router& router, const Guard& guard, unsigned threads,
   }
 
   socket_.reset();
+  router.drain();
   for (const auto& loop : loops) loop->wind_down();
   router.stop();
   workers.wait_until_idle(time_to_reply);

@@ -34,7 +34,8 @@ std::string_view reason(int status) {
       {431, "Request Header Fields Too Large"},
       {500, "Internal Server Error"},
       {501, "Not Implemented"},
-      {503, "Service Unavailable"}};
+      {503, "Service Unavailable"},
+      {504, "Gateway Timeout"}};
   for (const auto& [code, text] : reasons) {
     if (code == status) return text;
   }
