@@ -128,8 +128,7 @@ class CallRun {
 
   void advance() {
     describe(next_);
-    const bool stops = literal_ || trial_.settings.fail_fast;
-    stopped_at_failure_ = stops && cases_[next_].status != Status::passed;
+    stopped_at_failure_ = trial_.settings.fail_fast && cases_[next_].status != Status::passed;
     over_ = ++next_ == cases_.size() || stopped_at_failure_;
   }
 

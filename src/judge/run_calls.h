@@ -6,8 +6,8 @@ namespace proctor {
 
 void run_calls(Trial& trial, const CallTests& tests);
 
-/// Runs calls that stand for a test program, stopping at the first failure as it would. False if a
-/// result was not plain data: then only the program can judge it.
+/// Runs calls that stand for a test program. False if a result was not plain data: then only the
+/// program can judge it.
 bool run_literal_calls(Trial& trial, const CallTests& tests);
 
 }  // namespace proctor
