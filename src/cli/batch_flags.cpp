@@ -16,9 +16,11 @@ void BatchFlags::declare(Flags& flags) {
   judging.declare(flags);
 }
 
-std::size_t BatchFlags::job_count() const {
+std::size_t BatchFlags::job_count() const { return parse_jobs(jobs); }
+
+std::size_t parse_jobs(const std::optional<std::string>& text) {
   constexpr std::size_t most_jobs = 1024;
-  return jobs ? parse_count("--jobs", *jobs, most_jobs) : usable_processors();
+  return text ? parse_count("--jobs", *text, most_jobs) : usable_processors();
 }
 
 PrepareOptions BatchFlags::preparation() const {

@@ -22,6 +22,9 @@ struct BatchFlags {
 /// A whole number from 1 to `most`. Throws an InputError that names the flag.
 std::size_t parse_count(std::string_view flag, std::string_view text, std::size_t most);
 
+/// The value of `--jobs`, or else the number of usable processors.
+std::size_t parse_jobs(const std::optional<std::string>& text);
+
 /// Hides a file or a folder from solutions; a pipe or a device needs no hiding.
 void hide(JudgeOptions& options, const std::string& path);
 

@@ -21,6 +21,7 @@ std::vector<std::unique_ptr<Command>> make_commands() {
   commands.push_back(make_solve_command());
   commands.push_back(make_check_command());
   commands.push_back(make_serve_command());
+  commands.push_back(make_pipe_command());
   commands.push_back(make_doctor_command());
   commands.push_back(make_completion_command());
   commands.push_back(make_manual_command());

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <climits>
 #include <csignal>
 
 #include "base/text.h"
@@ -46,6 +47,8 @@ class EvalCommand : public Command {
     flags.option("--language", "NAME", language_, "Of the samples that name none (python)");
     batch_.declare(flags);
     flags.toggle("--no-fail-fast", all_cases_, "Run a sample's other cases after one has failed");
+    flags.option("--relay", "FD", relay_,
+                 "For proctor.ray: a socket behind which samples are judged");
   }
 
   ExitCode run() override {
@@ -81,8 +84,8 @@ class EvalCommand : public Command {
     }
     for (const auto& path : {samples_, out_, report_}) hide(judge_options, path.value_or(""));
 
-    const Tally tally = judge_all(std::move(judge_options), problems, samples,
-                                  results ? &*results : nullptr, options);
+    const Tally tally =
+        judge_all(judge_options, problems, samples, results ? &*results : nullptr, options);
     results.reset();
     if (interrupted) {
       report_file.reset();
@@ -118,14 +121,22 @@ class EvalCommand : public Command {
     return options;
   }
 
-  Tally judge_all(JudgeOptions judge_options, const ProblemSet& problems, const Samples& samples,
-                  ResultsFile* results, BatchOptions options) const {
-    Judge judge(std::move(judge_options));
+  Tally judge_all(const JudgeOptions& judge_options, const ProblemSet& problems,
+                  const Samples& samples, ResultsFile* results, BatchOptions options) const {
+    Judge judge(judge_options);
+    std::optional<Relay> relay;
     // What would fail for every sample is reported once, before --out is touched.
-    for (const Language* language : samples.languages()) judge.toolchain(*language);
-    if (judge.isolation() == sandbox::Isolation::none &&
+    if (judge_options.isolation == sandbox::Isolation::none &&
         options.settings.integrity == Integrity::sealed) {
       throw InputError("a verdict cannot be sealed with --isolation none");
+    }
+    if (relay_) {
+      options.relay = &relay.emplace(Fd(static_cast<int>(parse_count("--relay", *relay_, INT_MAX))),
+                                     remote_judge(judge_options), problems, samples,
+                                     options.settings, options.preparation);
+    } else {
+      for (const Language* language : samples.languages()) judge.toolchain(*language);
+      judge.isolation();
     }
     if (results != nullptr) results->start();
 
@@ -141,6 +152,17 @@ class EvalCommand : public Command {
     };
     catch_interruptions();
     return run_batch(judge, problems, samples, results, options);
+  }
+
+  // The arguments of the Python package's `Judge`.
+  Value remote_judge(const JudgeOptions& options) const {
+    Value::List hidden;
+    for (const std::string& path : options.hidden) hidden.emplace_back(real_path(path));
+    Value::Map arguments = {{"hide", std::move(hidden)}};
+    if (batch_.jobs) arguments.emplace_back("jobs", batch_.job_count());
+    if (batch_.judging.isolation) arguments.emplace_back("isolation", *batch_.judging.isolation);
+    if (batch_.judging.python) arguments.emplace_back("python", *batch_.judging.python);
+    return arguments;
   }
 
   // By the signal itself, so that a shell's loop around us stops too.
@@ -201,7 +223,7 @@ class EvalCommand : public Command {
   }
 
   BatchFlags batch_;
-  std::optional<std::string> samples_, out_, report_, ks_, language_;
+  std::optional<std::string> samples_, out_, report_, ks_, language_, relay_;
   bool references_ = false, resume_ = false, all_cases_ = false;
 };
 

@@ -2,7 +2,6 @@
 #include <cstdio>
 
 #include "base/text.h"
-#include "base/workers.h"
 #include "cli/batch_flags.h"
 #include "cli/terminal.h"
 #include "server/server.h"
@@ -67,7 +66,7 @@ class ServeCommand : public Command {
     if (const std::string workers = setting("WORKERS"); !workers.empty()) {
       settings_.least_threads = static_cast<unsigned>(parse_whole("WORKERS", workers, 1, 256));
     }
-    settings_.jobs = jobs_ ? parse_count("--jobs", *jobs_, 1024) : usable_processors();
+    settings_.jobs = parse_jobs(jobs_);
     settings_.most_waiting = queue_ ? parse_count("--queue", *queue_, 1'000'000)
                                     : std::max<std::size_t>(256, 64 * settings_.jobs);
     settings_.key = setting("PROCTOR_API_KEY");

@@ -25,19 +25,31 @@ class Batch {
         samples_(samples),
         results_(results),
         options_(options),
-        longest_window_(std::max(least_window, window_for_each_job * options.jobs)),
+        longest_window_(
+            options.relay != nullptr
+                ? SIZE_MAX  // It answers when it likes, and sets the pace by its socket.
+                : std::max(least_window, window_for_each_job * options.jobs)),
         pool_(judge, problems, options.preparation, samples.demands()) {
     tally_.problems.resize(problems.entries().size());
   }
 
   Tally run() {
-    run_workers(
-        std::min(options_.jobs, samples_.count()), [this] { work(); }, progress_interval,
-        [this] {
-          const std::scoped_lock lock(mutex_);
-          if (options_.on_progress) options_.on_progress(tally_);
-          room_.notify_all();
-        });
+    const auto watch = [this] {
+      const std::scoped_lock lock(mutex_);
+      if (options_.on_progress) options_.on_progress(tally_);
+      room_.notify_all();
+    };
+    if (options_.relay == nullptr) {
+      run_workers(
+          std::min(options_.jobs, samples_.count()), [this] { work(); }, progress_interval, watch);
+    } else {
+      std::atomic_flag sending;
+      run_workers(
+          2, [&] { sending.test_and_set() ? receive() : send(); }, progress_interval, watch);
+      if (!stopped() && written_ < samples_.count()) {
+        throw JudgeError(cat("only ", tally_.samples, " of ", samples_.count(), " were judged"));
+      }
+    }
     return std::move(tally_);
   }
 
@@ -54,6 +66,10 @@ class Batch {
     try {
       while (std::optional<Job> job = next_job()) {
         const Sample sample = samples_.parse(samples_.lines().read(job->position));
+        if (options_.relay != nullptr && !job->earlier) {
+          options_.relay->send(job->index, sample);
+          continue;
+        }
         if (job->earlier) pool_.skip(sample.problem);
         finish(job->index, sample.problem, job->earlier ? *job->earlier : judge_sample(sample));
       }
@@ -61,6 +77,19 @@ class Batch {
       failed_ = true;
       throw;
     }
+  }
+
+  void send() {
+    // However it ends, or the receiver would wait for ever.
+    const std::unique_ptr<Relay, void (*)(Relay*)> finisher(
+        options_.relay, [](Relay* relay) { relay->finish_sending(); });
+    work();
+  }
+
+  void receive() {
+    options_.relay->receive([this](std::size_t index, std::size_t problem, Outcome outcome) {
+      finish(index, problem, std::move(outcome));
+    });
   }
 
   std::optional<Job> next_job() {

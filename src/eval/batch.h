@@ -3,6 +3,7 @@
 #include <atomic>
 #include <functional>
 
+#include "eval/relay.h"
 #include "eval/results_file.h"
 #include "eval/samples.h"
 #include "eval/tally.h"
@@ -19,6 +20,8 @@ struct BatchOptions {
   std::function<void(const Tally&)> on_progress;
   /// Called for each sample in order, by one thread at a time.
   std::function<void(const Sample&, const Outcome&)> on_result;
+  /// If set, the samples are judged behind it, and not here.
+  Relay* relay = nullptr;
 };
 
 /// Judges every sample, on `jobs` threads. A fault in one is that sample's judge error; only a

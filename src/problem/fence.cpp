@@ -109,10 +109,10 @@ bool is_marked_as(const std::string& tag, const Language& language) {
          std::ranges::find(language.extensions, '.' + tag) != language.extensions.end();
 }
 
-}  // namespace
+enum class Among { longest, last };
 
-std::optional<std::string> fenced_code(std::string_view text, const Language& language,
-                                       const std::vector<std::string>& names) {
+std::optional<std::string> best_block(std::string_view text, const Language& language,
+                                      const std::vector<std::string>& names, Among equals) {
   if (!contains(text, "```") && !contains(text, "~~~")) return std::nullopt;
   // The drafts in a model's reasoning are not its answer.
   const std::size_t thought = text.rfind("</think>");
@@ -135,9 +135,27 @@ std::optional<std::string> fenced_code(std::string_view text, const Language& la
     const bool has_name = std::ranges::any_of(
         names, [&](const std::string& name) { return defines(block.code, name, false); });
     return std::tuple(has_name, is_marked_as(block.tag, language), block.tag.empty(),
-                      has_name ? 0 : block.code.size());
+                      has_name || equals == Among::last ? 0 : block.code.size());
   };
   return std::ranges::max_element(blocks.rbegin(), blocks.rend(), {}, rank)->code;
+}
+
+}  // namespace
+
+std::optional<std::string> fenced_code(std::string_view text, const Language& language,
+                                       const std::vector<std::string>& names) {
+  return best_block(text, language, names, Among::longest);
+}
+
+std::string code_in_reply(std::string_view reply, const Language& language,
+                          const std::vector<std::string>& names) {
+  constexpr std::string_view closing = "</think>";
+  if (const std::size_t end = reply.rfind(closing); end != std::string_view::npos) {
+    reply.remove_prefix(end + closing.size());
+  } else if (trim(reply).starts_with("<think>")) {
+    return "";  // It was cut off before it answered.
+  }
+  return best_block(reply, language, names, Among::last).value_or(std::string(reply));
 }
 
 bool defines_at_top(std::string_view code, std::string_view name) {

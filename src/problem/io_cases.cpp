@@ -62,8 +62,8 @@ std::string as_text(const Value& value) {
   return lines;
 }
 
-std::vector<IoTests::Case> read_json(const std::string& path) {
-  const Value root = json::parse_input(read_input(path, "the cases"), path);
+std::vector<IoTests::Case> read_json(std::string_view text, const std::string& path) {
+  const Value root = json::parse_input(text, path);
   const auto list = [&](std::string_view key) -> const Value::List& {
     if (root.is_map()) {
       for (const auto& [name, value] : root.entries()) {
@@ -89,10 +89,8 @@ std::vector<IoTests::Case> read_json(const std::string& path) {
   return cases;
 }
 
-}  // namespace
-
-Tests read_io_cases(const std::string& path) {
-  IoTests tests{.cases = is_folder(path) ? read_folder(path) : read_json(path)};
+Tests as_tests(std::vector<IoTests::Case> cases) {
+  IoTests tests{.cases = std::move(cases)};
   std::string digests;
   for (IoTests::Case& test : tests.cases) {
     test.input = with_unix_line_ends(test.input);
@@ -100,6 +98,17 @@ Tests read_io_cases(const std::string& path) {
     digests += sha256(test.input) + sha256(test.answer);
   }
   return {std::move(tests), sha256(digests)};
+}
+
+}  // namespace
+
+Tests read_io_cases(const std::string& path) {
+  if (is_folder(path)) return as_tests(read_folder(path));
+  return parse_io_cases(read_input(path, "the cases"), path);
+}
+
+Tests parse_io_cases(std::string_view text, const std::string& path) {
+  return as_tests(read_json(text, path));
 }
 
 }  // namespace proctor

@@ -10,4 +10,7 @@ namespace proctor {
 /// `outputs`. The content is `IoTests`. Throws InputError.
 Tests read_io_cases(const std::string& path);
 
+/// The same from the text of such a JSON file, which messages call `path`.
+Tests parse_io_cases(std::string_view text, const std::string& path);
+
 }  // namespace proctor

@@ -119,6 +119,11 @@ Problem ProblemSet::load(std::size_t index) const {
   return problem;
 }
 
+std::string ProblemSet::text(std::size_t index) const {
+  if (entries_[index].format != Format::exercism) return rows_.read(entries_[index].row.value());
+  return read_input(std::get<ExerciseFile>(load(index).tests).path, "the cases");
+}
+
 std::string ProblemSet::reference(std::size_t index) const {
   return entries_[index].format == Format::exercism ? "" : reference_of(row(index));
 }

@@ -43,6 +43,8 @@ class ProblemSet {
   /// Any number of threads may call these. They throw InputError for a broken problem.
   Problem load(std::size_t index) const;
   std::string reference(std::size_t index) const;
+  /// The JSON of its row, or of its exercise's cases.
+  std::string text(std::size_t index) const;
 
  private:
   void read_file(const std::function<bool(const std::string&)>& wanted);

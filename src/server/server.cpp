@@ -11,6 +11,7 @@
 #include "server/boxline/routes.h"
 #include "server/challenges/routes.h"
 #include "server/core/listener.h"
+#include "server/judging/routes.h"
 #include "server/web/routes.h"
 
 namespace proctor::server {
@@ -20,6 +21,7 @@ namespace {
 constexpr unsigned most_threads_unasked = 8;
 
 void add_routes(Router& router, Services& services) {
+  add_judging_routes(router, services);
   boxline::add_routes(router, services);
   web::add_routes(router, services);
   challenges::add_routes(router, services);

@@ -9,15 +9,25 @@ from _proctor import failures, loading, wire
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, Callable
 
 
 def run(request: "dict[str, Any]", channel: wire.Channel) -> int:
+    return run_as_main(
+        request,
+        lambda: marshal.loads(request["code"]),
+        lambda error: channel.send(("failed", failures.of_solution(error))),
+    )
+
+
+def run_as_main(
+    request: "dict[str, Any]", load: "Callable[[], Any]", report: "Callable[[BaseException], None]"
+) -> int:
     sys.argv[:] = [request["solution"], *request.get("arguments", ())]
     names = loading.new_module("__main__", request["solution"]).__dict__
     exit_code = 0
     try:
-        exec(marshal.loads(request["code"]), names)
+        exec(load(), names)
     except SystemExit as leaving:
         if isinstance(leaving.code, int):
             exit_code = leaving.code & 255
@@ -25,7 +35,7 @@ def run(request: "dict[str, Any]", channel: wire.Channel) -> int:
             print(leaving.code, file=sys.stderr)
             exit_code = 1
     except BaseException as error:
-        channel.send(("failed", failures.of_solution(error)))
+        report(error)
         return 1
 
     # What the interpreter does on its way out, without the slow teardown of every module.

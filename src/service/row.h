@@ -1,0 +1,12 @@
+#pragma once
+
+#include "value/value.h"
+
+namespace proctor::service {
+
+/// The row of a data set that a request's `problem` stands for. Trainers keep less than a row as
+/// their ground truth: only its inputs and outputs, its assertions or its script, often as JSON in
+/// a string. Throws InputError or ValueError.
+Value as_row(const Value& problem);
+
+}  // namespace proctor::service
