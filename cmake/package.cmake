@@ -1,3 +1,8 @@
+if(SKBUILD)
+  install(TARGETS proctor DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT wheel)
+  return()
+endif()
+
 install(FILES packaging/apparmor DESTINATION share/proctor)
 install(FILES README.md DESTINATION share/doc/proctor)
 install(FILES LICENSE DESTINATION share/doc/proctor RENAME copyright)

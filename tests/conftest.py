@@ -17,6 +17,8 @@ pytest_plugins = ["serving", "boxline_fixtures", "solving", "learning", "browsin
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("PROCTOR", ROOT / "build" / "proctor"))
 DATA = Path(os.environ.get("PROCTOR_DATA", ROOT.parent / "shared" / "data"))
+# Where the Python package looks for it.
+os.environ["PROCTOR"] = str(PROGRAM)
 
 
 @functools.cache

@@ -1,0 +1,70 @@
+"""What is sent. docs/training.md describes the fields."""
+
+from __future__ import annotations
+
+import json
+from typing import Any, Iterable, Iterator, Literal, Mapping, Sequence, Tuple, TypedDict
+
+from proctor._verdict import InputError
+
+
+class Fields(TypedDict, total=False):
+    completion: str
+    reply: str
+    tests: str
+    cases: str | Mapping[str, Any] | Sequence[Any]
+    io: str | Mapping[str, Any]
+    problem: str | Mapping[str, Any] | Sequence[Any]
+    language: str
+    support: Mapping[str, str]
+    solution_name: str
+    tests_name: str
+    entry: str
+    checker: str
+    checker_name: str
+    tolerance: float
+    timeout: float
+    memory: str | int
+    integrity: Literal["auto", "sealed", "shared"]
+    fail_fast: bool
+    reveal: Literal["class", "summary", "full"]
+
+
+class Request(Fields, total=False):
+    solution: str
+
+
+CODE_FIELDS = ("solution", "completion", "reply")
+
+# A request as two objects in JSON: what it may share with others, and its own code.
+Encoded = Tuple[str, str]
+
+
+def _plain(value: Any) -> object:
+    if hasattr(value, "tolist"):  # Columns that were read from Parquet hold numpy's types.
+        return value.tolist()
+    if isinstance(value, Mapping):
+        return dict(value)
+    raise TypeError(f"JSON has no {type(value).__name__}")
+
+
+_encoder = json.JSONEncoder(default=_plain)
+
+
+def to_json(value: object) -> str:
+    try:
+        return _encoder.encode(value)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InputError(f"the request cannot be sent: {error}") from None
+
+
+def encode(requests: Iterable[Mapping[str, Any]], common: Mapping[str, Any]) -> Iterator[Encoded]:
+    """Requests with equal tests get the same string, so that tests are held and sent once."""
+    texts: dict[str, str] = {}
+    for request in requests:
+        if not isinstance(request, Mapping):
+            raise InputError(f"a request is a dict of fields, not {type(request).__name__}")
+        shared = {**common, **request}
+        own = {name: shared.pop(name) for name in CODE_FIELDS if name in shared}
+        text = to_json(shared)
+        yield texts.setdefault(text, text), to_json(own)
