@@ -9,7 +9,7 @@ BUILD_PACKAGES=(
   libboost-dev libsqlite3-dev
   libcurl4-openssl-dev
 )
-TEST_PACKAGES=(chromium fish man-db zsh curl dpkg-dev file openssl)
+TEST_PACKAGES=(fish man-db zsh curl dpkg-dev file openssl)
 LINT_PACKAGES=(clang-format-19 clang-tidy-19 git shellcheck)
 
 TOOLS=${PROCTOR_TOOLS:-$PWD/.tools}
