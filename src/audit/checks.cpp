@@ -14,11 +14,13 @@ namespace {
 
 using Kind = Finding::Kind;
 
-constexpr std::size_t most_runs = 16, least_runs = 3;
+constexpr std::size_t most_runs = 16, least_runs = 2;
 constexpr Seconds time_for_runs{2};
-constexpr std::size_t most_mutants = 40;
+// A slow reference gets fewer mutants.
+constexpr double most_mutants = 40, least_mutants = 3;
+constexpr Seconds time_for_mutants{4};
 // A mutant that is this much slower than the reference is taken to be in an endless loop.
-constexpr double mutant_slowdown = 10;
+constexpr double mutant_slowdown = 4;
 constexpr Seconds least_mutant_timeout{0.2};
 // How much of the tests the tools are shown.
 constexpr std::size_t most_cases = 200;
@@ -129,15 +131,18 @@ class Auditor {
     return failures == 0;
   }
 
+  // What the tools are told of the problem.
+  Value::Map describe(const Tests& tests) const {
+    return {{"statement", problem_.statement},
+            {"reference", reference_.solution.content},
+            {"entry_points", Value::strings(prepared_.entry_points())},
+            {"cases", known_calls(tests)},
+            {"streams", known_streams(tests)}};
+  }
+
   void check_trivial_solutions() {
-    const Tests& tests = prepared_.tests_for(with_source(""));
-    const Value solutions =
-        judge_.run_tool(language_named("python"), "trivial",
-                        {{"statement", problem_.statement},
-                         {"reference", problem_.reference},
-                         {"entry_points", Value::strings(prepared_.entry_points())},
-                         {"cases", known_calls(tests)},
-                         {"streams", known_streams(tests)}});
+    const Value solutions = judge_.run_tool(language_named("python"), "trivial",
+                                            describe(prepared_.tests_for(with_source(""))));
     for (const Value& solution : solutions.items()) {
       if (judge_source(solution.at(1).text(), settings_).status != Status::passed) continue;
       return report(Kind::trivial_passes, solution.at(0).text() + " passes");
@@ -147,16 +152,12 @@ class Auditor {
   // For each, an input on which it differs from the reference, or null. None at all where there
   // is no way to look for one.
   Value::List find_witnesses(const std::vector<Mutant>& survivors) {
-    const Value::List cases = known_calls(prepared_.tests_for(reference_));
-    if (cases.empty()) return {};
     Value::List sources;
     for (const Mutant& mutant : survivors) sources.emplace_back(mutant.source);
+    Value::Map request = describe(prepared_.tests_for(reference_));
+    request.emplace_back("mutants", std::move(sources));
     try {
-      return judge_
-          .run_tool(
-              language_named("python"), "witness",
-              {{"reference", reference_.solution.content}, {"mutants", sources}, {"cases", cases}})
-          .items();
+      return judge_.run_tool(language_named("python"), "witness", request).items();
     } catch (const JudgeError&) {
       return {};  // An input that it made up took all the time or memory.
     }
@@ -168,8 +169,10 @@ class Auditor {
     const auto lines = [](std::string_view text) { return split(text, '\n').size() - 1; };
     const std::size_t added =
         source.ends_with(problem_.reference) ? lines(source) - lines(problem_.reference) : 0;
+    const auto limit = static_cast<std::size_t>(
+        std::clamp(time_for_mutants / reference_time, least_mutants, most_mutants));
     const std::vector<Mutant> mutants =
-        mutants_of(judge_, source, added + lines(problem_.prompt), most_mutants);
+        mutants_of(judge_, source, added + lines(problem_.prompt), limit);
 
     RunSettings settings = settings_;
     settings.timeout = std::min(settings.timeout,

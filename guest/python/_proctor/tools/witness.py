@@ -14,6 +14,10 @@ import signal
 import time
 from typing import Any, Iterator
 
+from .constants import is_plain
+from .display import shown
+from .examples import example_arguments
+
 _PROBES = 400
 _SECONDS_FOR_A_CALL = 0.05
 _SECONDS_FOR_A_PROGRAM = 0.3
@@ -29,10 +33,20 @@ def _interrupt(*_: object) -> None:
 
 
 def answer(request: dict[str, Any]) -> list[str | None]:
-    """For each of `mutants`, what it does differently, or None. `cases` are those of the tests."""
+    """For each of `mutants`, what it does differently, or None; empty if no input is known.
+
+    Where the tests have no `cases`, the examples in the statement stand in for them.
+    """
+    calls = [(function, arguments) for function, arguments, _ in request["cases"]] or [
+        (function, arguments)
+        for function in request["entry_points"]
+        for arguments in example_arguments(function, request["statement"])
+    ]
+    if not calls:
+        return []
     signal.signal(signal.SIGVTALRM, _interrupt)
     deadline = time.process_time() + _SECONDS_FOR_ALL
-    probes = _Prober(request["reference"], request["cases"]).probes()
+    probes = _Prober(request["reference"], calls).probes()
     answers = [
         (probe, result)
         for probe, result in _results(request["reference"], probes)
@@ -49,10 +63,10 @@ def _first_difference(mutant: str, answers: list[tuple[Any, Any]]) -> str | None
     for ((function, arguments), wanted), (_, got) in zip(answers, results):
         if isinstance(got, _TooSlow) or _same(got, wanted):
             continue
-        call = f"{function}({_shown(arguments)[1:-1]})"
+        call = f"{function}({shown(arguments)[1:-1]})"
         if isinstance(got, BaseException):
-            return f"{call} raises {type(got).__name__}, not {_shown(wanted)}"
-        return f"{call} gives {_shown(got)}, not {_shown(wanted)}"
+            return f"{call} raises {type(got).__name__}, not {shown(wanted)}"
+        return f"{call} gives {shown(got)}, not {shown(wanted)}"
     return None
 
 
@@ -82,17 +96,10 @@ def _same(got: Any, wanted: Any) -> bool:
         return len(got) == len(wanted) and all(map(_same, got, wanted))
     if isinstance(wanted, float) and isinstance(got, float):
         return math.isclose(got, wanted, rel_tol=1e-3, abs_tol=1e-6) or repr(got) == repr(wanted)
-    if type(wanted).__eq__ is object.__eq__ or type(wanted).__module__ in ("re", "numpy"):
+    # Objects of the two programs are never equal, whatever they hold.
+    if not is_plain(wanted, set()) and not isinstance(wanted, (list, tuple, dict)):
         return type(got) is type(wanted)
     return bool(got == wanted)
-
-
-def _shown(value: Any) -> str:
-    try:
-        text = repr(value)
-    except ValueError:
-        return "a very large number"
-    return text if len(text) <= 80 else f"{text[:70]} … {text[-7:]}"
 
 
 def _parts(value: Any) -> Iterator[Any]:
@@ -103,9 +110,9 @@ def _parts(value: Any) -> Iterator[Any]:
 
 
 class _Prober:
-    def __init__(self, reference: str, cases: list[Any]) -> None:
+    def __init__(self, reference: str, calls: list[Any]) -> None:
         self._random = random.Random(0)
-        self._calls = [(function, arguments) for function, arguments, _ in cases]
+        self._calls = calls
         self._seen = [part for _, arguments in self._calls for part in _parts(arguments)]
         # The edges of the reference's own comparisons are where mutants differ.
         self._edges = [
