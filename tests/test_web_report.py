@@ -6,7 +6,7 @@ from batches import evaluate, humaneval, lines
 from browsing import MARKUP, check_layouts, press
 from playwright.sync_api import expect
 
-HOSTILE = f"    raise ValueError({MARKUP!r} + '\\x1b[2J')  # <!--<script></details>\x00\n"
+HOSTILE = f"    raise ValueError({MARKUP!r} + '\\x1b[2J')  # <!--<script></details>\x07\n"
 
 
 def test_the_report_shows_figures_and_failures(page, proctor):
@@ -29,7 +29,7 @@ def test_the_report_shows_figures_and_failures(page, proctor):
     page.get_by_label("Status").select_option("runtime_error")
     failures.locator("summary").click()
     expect(failures.locator("samp")).to_contain_text(MARKUP + "\\x1b[2J")
-    expect(failures.locator("pre")).to_contain_text("</details>\\x00")
+    expect(failures.locator("pre")).to_contain_text("</details>\\x07")
     check_layouts(page, "report")
 
 

@@ -21,10 +21,10 @@ namespace {
 constexpr unsigned most_threads_unasked = 8;
 
 void add_routes(Router& router, Services& services) {
-  add_judging_routes(router, services);
-  boxline::add_routes(router, services);
   web::add_routes(router, services);
   challenges::add_routes(router, services);
+  add_judging_routes(router, services);
+  boxline::add_routes(router, services);
   router.quick("GET", "/healthz",
                [](const Request&) { return json_response(Value::Map{{"ok", true}}); },
                {.needs_key = false});
