@@ -1,5 +1,6 @@
 """The life of sessions, their lists and events, and what all of Boxline's routes share."""
 
+import os
 import signal
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
@@ -204,6 +205,15 @@ def test_a_workspace_outlives_its_server_and_no_process_does(start_boxline, how)
     session = client(start_boxline()).sessions.get(session.id)
     assert (session.status, session.stopReason) == ("STOPPED", "api_restart")
     assert session.resume().exec("echo more >> note; cat note")["stdout"] == "saved\nmore\n"
+
+
+def test_a_sandbox_that_is_killed_is_reported_and_can_be_resumed(boxline_server, shell):
+    threads = Path(f"/proc/{boxline_server.process.pid}/task")
+    for keeper in [pid for file in threads.glob("*/children") for pid in file.read_text().split()]:
+        os.kill(int(keeper), signal.SIGKILL)
+    with refused(409, "session_not_running", "machine_lost"):
+        shell.exec("sleep 100")
+    assert shell.resume().exec("echo back")["stdout"] == "back\n"
 
 
 def test_two_servers_do_not_share_sessions(shell, start_boxline):

@@ -122,7 +122,10 @@ Result Machine::run(const Command& command, const std::string& prelude, const st
   if (!command.shell) {
     Shell fresh(box_, setup_);
     Transcript transcript(command);
-    return run_in(fresh, command, prelude + script, transcript);
+    // It exits within the command, so that its traps run while their output is still heard.
+    const std::string whole =
+        cat(prelude, "\\builtin eval -- ", as_word(script), "; \\builtin exit");
+    return run_in(fresh, command, whole, transcript);
   }
   std::unique_lock lock(mutex_);
   if (slots_.size() >= most_shells && !slots_.contains(*command.shell)) {

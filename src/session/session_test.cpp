@@ -91,6 +91,9 @@ TEST_P(SessionTest, ShellsAreSeparate) {
   run("A=1; mkdir inner");
   EXPECT_EQ(session->run({.text = "echo x$A", .shell = "other"}).output, "x\n");
   EXPECT_EQ(session->run({.text = "echo x$A", .shell = std::nullopt}).output, "x\n");
+  const Result fresh = session->run({.text = "trap 'echo bye' EXIT; false", .shell = std::nullopt});
+  EXPECT_EQ(fresh.output, "bye\n");
+  EXPECT_EQ(fresh.exit_code, 1);
   const Command apart{
       .text = "echo $A$B ${PWD##*/}; A=3; exit 4", .folder = "inner", .environment = {{"B", "2"}}};
   EXPECT_EQ(session->run(apart).output, "12 inner\n");

@@ -82,6 +82,8 @@ Workspace::Workspace(const std::string& folder, std::string seen_as) {
   seen_as_ = seen_as.empty() ? folder_ : std::move(seen_as);
   const sandbox::Identity identity = sandbox::identity_for_workspace(folder_);
   owner_ = identity.uid;
+  // A shell may have closed the folder even to its owner.
+  if (::access(folder_.c_str(), R_OK | X_OK) != 0) ::chmod(folder_.c_str(), 0755);
   const Fd top = open_folder(".");
   struct stat status{};
   if (!identity.switched || (::fstat(top.get(), &status) == 0 && status.st_uid == owner_)) return;

@@ -3,6 +3,9 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
+#include <cerrno>
+#include <cstdio>
+
 #include "base/text.h"
 
 namespace proctor::server::boxline {
@@ -56,6 +59,9 @@ HttpError current_refusal() {
     return {409, "session_not_running", error.what()};
   } catch (const InputError& error) {
     return {400, "invalid_request", error.what()};
+  } catch (const JudgeError& error) {
+    std::fprintf(stderr, "proctor: %s\n", printable(error.what()).c_str());
+    return {500, "internal", error.what()};
   }
 }
 

@@ -213,6 +213,7 @@ session::Result HostedSession::run(const session::Command& command) {
   while (!wait_for_setup(Seconds(0.05))) {
     if (command.cancelled && command.cancelled()) return {.end = End::cancelled};
   }
+  const std::stop_token stopped = stopping();
   try {
     session::Result result = sandbox()->run(command);
     if (result.end != End::session_stopped) return result;
@@ -220,7 +221,7 @@ session::Result HostedSession::run(const session::Command& command) {
     throw not_running(record());
   }
   // If nobody has stopped it, its sandbox was killed from outside.
-  if (record()["stopReason"].is_null()) stop("machine_lost");
+  if (!stopped.stop_requested()) stop("machine_lost");
   throw not_running(record());
 }
 
