@@ -21,6 +21,7 @@ namespace {
 using Kind = FileError::Kind;
 
 constexpr std::size_t deepest_path = 60;
+constexpr int tries_to_remove = 5;
 // Without O_NONBLOCK, opening a FIFO would wait for its other end.
 constexpr int file_flags = O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
 
@@ -52,6 +53,13 @@ void require_regular(const Fd& file, std::string_view path) {
   must(::fstat(file.get(), &status), "inspect a file");
   if (S_ISREG(status.st_mode)) return;
   refuse(Kind::not_a_file, path, S_ISDIR(status.st_mode) ? "is a folder" : "is not a regular file");
+}
+
+// Fails if somebody is changing the tree meanwhile.
+void remove_tree(const Fd& above, const std::string& name) {
+  if (!sandbox::remains_as_folder(above.get(), name)) return;
+  sandbox::remove_contents(sandbox::open_folder(above.get(), name).get());
+  must(::unlinkat(above.get(), name.c_str(), AT_REMOVEDIR), "remove a folder");
 }
 
 Entry describe(int folder, const std::string& path, const struct stat& status) {
@@ -192,9 +200,13 @@ void Workspace::remove(std::string_view path) const {
   const Fd above = open_parent(inner);
   if (::unlinkat(above.get(), name.c_str(), 0) == 0) return;
   if (errno != EISDIR) explain(above, name, inner);
-  if (!sandbox::remains_as_folder(above.get(), name)) return;
-  sandbox::remove_contents(sandbox::open_folder(above.get(), name).get());
-  if (::unlinkat(above.get(), name.c_str(), AT_REMOVEDIR) != 0) explain(above, name, inner);
+  for (int tries = 1;; ++tries) {
+    try {
+      return remove_tree(above, name);
+    } catch (const JudgeError& error) {
+      if (tries == tries_to_remove) refuse(Kind::busy, inner, cat("is in use: ", error.what()));
+    }
+  }
 }
 
 std::vector<Entry> Workspace::list(std::string_view path) const {
@@ -220,9 +232,7 @@ std::vector<Entry> Workspace::tree(std::string_view path, std::size_t most) cons
 
 void remove_workspace(const std::string& folder) {
   const Fd above(::open(parent(folder).c_str(), O_PATH | O_CLOEXEC));
-  if (!above || !sandbox::remains_as_folder(above.get(), base_name(folder))) return;
-  sandbox::remove_contents(sandbox::open_folder(AT_FDCWD, folder).get());
-  must(::rmdir(folder.c_str()), "remove " + folder);
+  if (above) remove_tree(above, base_name(folder));
 }
 
 }  // namespace proctor::session

@@ -16,7 +16,7 @@ namespace proctor::session {
 
 class FileError : public std::runtime_error {
  public:
-  enum class Kind { invalid_path, not_found, not_a_folder, not_a_file, too_large };
+  enum class Kind { invalid_path, not_found, not_a_folder, not_a_file, too_large, busy };
   FileError(Kind kind, const std::string& message) : std::runtime_error(message), kind(kind) {}
   Kind kind;
 };

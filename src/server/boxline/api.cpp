@@ -32,6 +32,8 @@ HttpError refusal_for(const session::FileError& error) {
       return {400, "not_a_directory", error.what()};
     case Kind::too_large:
       return {413, "payload_too_large", error.what()};
+    case Kind::busy:
+      return {409, "invalid_state", error.what()};
     case Kind::not_a_file:
       break;
   }
