@@ -156,6 +156,11 @@ def test_memory_is_limited(box, name):
     assert verdict["status"] == "memory_limit"
 
 
+def test_touching_a_file_makes_it(box):
+    source = "import pathlib\nfile = pathlib.Path('new')\nfile.touch()\nassert file.exists()"
+    assert box.verdict(source)["status"] == "passed"
+
+
 def test_memory_that_forks_share_counts_once(box):
     source = """
         import os, time

@@ -105,6 +105,10 @@ void add_file_rules(Table& table, const SyscallPolicy& policy) {
   for (const int call : metadata_calls()) {
     table[call] = always(policy.metadata_confined ? allow : fail(0));
   }
+  if (!policy.metadata_confined) {
+    // Python's Path.touch makes a file only if setting its time to now, by its path, fails.
+    table[SYS_utimensat] = Rule().when(1, 0, fail(0)).unless(2, 0, fail(0)).otherwise(fail(EPERM));
+  }
   const Action on_truncation = policy.truncation_confined ? allow : fail(EACCES);
   table[SYS_truncate] = always(on_truncation);
   const auto open_rule = [&](unsigned flags) {
