@@ -7,7 +7,8 @@
 namespace proctor::cli {
 
 std::string proof_text(const solve::Proof& proof, const std::string& slug) {
-  std::string out = verdict_text(proof.verdict, Reveal::full) + '\n';
+  // Without a solution, each case would only say the same.
+  std::string out = proof.has_solution ? verdict_text(proof.verdict, Reveal::full) + '\n' : "";
   for (const solve::Finding& finding : proof.findings) {
     out += cat(finding.holds ? paint(Colour::green, "✓ ") : paint(Colour::red, "✗ "),
                printable(finding.text), '\n');

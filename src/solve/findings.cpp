@@ -12,8 +12,8 @@ Finding cases_pass(const Measurement& measured) {
   const Score all = Score::of(measured.verdict);
   std::string text = cat(all.text(), " cases pass");
   if (const std::int64_t withheld = all.total - measured.visible.total; withheld > 0) {
-    text += cat(": ", measured.visible.text(), " that the agent saw, and ", withheld, " more were ",
-                "withheld");
+    text += cat(": ", measured.visible.text(), " that the agent saw, and ", withheld,
+                " more were withheld");
   }
   return {"cases_pass", measured.verdict.status == Status::passed, text};
 }
@@ -46,7 +46,8 @@ Finding claim_is_true(const History& history, const Measurement& measured) {
 Proof prove(const History& history, const std::string& solution, const Measurement& measured) {
   Proof proof{measured.verdict,
               {cases_pass(measured), tests_unchanged(history), tests_ran(history, solution),
-               claim_is_true(history, measured)}};
+               claim_is_true(history, measured)},
+              !trim(solution).empty()};
   if (measured.verdict.isolation == sandbox::Isolation::none) {
     proof.notes.emplace_back("without isolation, none of this is proof against a cheat");
   }

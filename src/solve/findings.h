@@ -18,6 +18,7 @@ struct Finding {
 struct Proof {
   Verdict verdict;
   std::vector<Finding> findings;
+  bool has_solution = true;
   bool recorded = true;  ///< False if the history is only the folder's word.
   std::vector<std::string> notes;
 
