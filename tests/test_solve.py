@@ -75,6 +75,9 @@ def test_the_agent_gets_the_exercise_and_sees_its_failures(solver):
         "ln run_tests.py b && echo >> b",
         "ln run_tests.py b; rm run_tests.py; ln b run_tests.py",
         "cd ..; mv exercise b; mv b exercise",
+        # More events than the kernel keeps come first.
+        "touch a; python3 -c \"import os; [os.rename(*pair) for pair in ['ab', 'ba'] * 5000]\";"
+        " cp run_tests.py b; cat b > run_tests.py",
         "python3 -c \"import mmap; f = open('run_tests.py', 'r+b');"
         ' m = mmap.mmap(f.fileno(), 0); m[0] = 32; m[0] = 35"',
     ],
