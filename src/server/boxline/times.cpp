@@ -35,7 +35,8 @@ std::optional<Time> from_iso(std::string_view text, Time into_the_day) {
   if (rest == nullptr) return std::nullopt;
   Time time = ::timegm(&date) * second;
   if (*rest == '.') {
-    for (Time unit = 100; *++rest >= '0' && *rest <= '9'; unit /= 10) time += (*rest - '0') * unit;
+    ++rest;
+    for (Time unit = 100; *rest >= '0' && *rest <= '9'; unit /= 10) time += (*rest++ - '0') * unit;
   }
   std::string zone = rest;
   if (zone.empty()) return time;
