@@ -38,6 +38,8 @@ def passes(source: str) -> bool:
 
 
 if __name__ == "__main__":
+    # Huge pages: a large part of its time is otherwise page faults.
+    os.environ["GLIBC_TUNABLES"] = "glibc.malloc.hugetlb=1"
     PASSED.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results = list(pool.map(passes, sys.argv[1:]))
