@@ -23,7 +23,7 @@ std::string setting(const char* variable) {
 }
 
 std::string url_setting(const char* variable) {
-  const std::string url = setting(variable);
+  std::string url = setting(variable);
   if (url.empty()) return url;
   if (!is_url(url) || host_of(url).empty()) {
     throw InputError(cat(variable, " must be a URL such as http://127.0.0.1:8080/v1"));

@@ -27,10 +27,11 @@ class Curl {
     throw JudgeError("libcurl is missing; install it with: sudo apt-get install libcurl4");
   }
 
-  void* find(const char* name) const {
+  template <typename Function>
+  Function find(const char* name) const {
     void* function = ::dlsym(library_, name);
     if (function == nullptr) throw JudgeError(cat("libcurl is too old: it lacks ", name));
-    return function;
+    return reinterpret_cast<Function>(function);
   }
 
   void* library_ = open();
@@ -40,8 +41,8 @@ class Curl {
     if (global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) throw JudgeError("libcurl did not start");
   }
 
-#define LOAD(name) \
-  decltype(&curl_##name) name = reinterpret_cast<decltype(&curl_##name)>(find("curl_" #name))
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is the name of a member.
+#define LOAD(name) decltype(&curl_##name) name = find<decltype(&curl_##name)>("curl_" #name)
   LOAD(global_init);
   LOAD(easy_init);
   LOAD(easy_setopt);
