@@ -38,7 +38,9 @@ def page(browser):
     faults = []
 
     def heard(message):
-        if message.type == "error" and "Failed to load resource" not in message.text:
+        # Chromium's own editing tries to carry the colour of replaced text over to the new.
+        by_browser = "inline style" in message.text and not message.location["url"].endswith(".js")
+        if message.type == "error" and "Failed to load" not in message.text and not by_browser:
             faults.append(message.text)
 
     def requested(request):

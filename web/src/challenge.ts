@@ -91,7 +91,7 @@ function attemptRow(attempt: Attempt): HTMLElement {
     h(
       "span",
       "grow",
-      `${attempt.attempt}. ${attempt.confidence}% sure`,
+      `Attempt ${attempt.attempt}: ${attempt.confidence}% sure`,
       h("small", {}, remarks.join(" · ")),
     ),
     pill(attempt.status),

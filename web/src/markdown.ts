@@ -1,4 +1,4 @@
-// The little Markdown that statements use. HTML stays text, and links lead nowhere.
+// The little Markdown that statements and models use. HTML stays text, and links lead nowhere.
 import { type Child, h } from "./dom";
 
 const SPAN = /(`[^`]+`|\*\*[^*]+\*\*|\b_[^_]+_\b|\[[^\]]+\](?:\([^)]*\)|\[[^\]]*\]))/;

@@ -1,4 +1,5 @@
 import { type Child, append, h } from "./dom";
+import { markdown } from "./markdown";
 
 /** A step of an agent run, or an event of its stream. */
 export interface Step {
@@ -26,7 +27,7 @@ function stepView(step: Step): HTMLElement | undefined {
       "li",
       {},
       h("small", "dim", step.type === "text" ? "The agent" : "You"),
-      h("p", "said", step.text),
+      markdown(step.text ?? ""),
     );
   }
   if (step.type === "handover") return h("li", "dim", "Paused. ", step.text);
