@@ -8,6 +8,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Callable, Sequence
+from unittest import mock
 
 import judges
 import samples
@@ -78,7 +79,15 @@ def run_code(bench: Bench, port: int) -> Row:
 
 
 def measure(bench: Bench) -> list[Row]:
-    os.environ.update(PROCTOR=str(bench.program), RAY_USAGE_STATS_ENABLED="0")
+    # Ray's workers take these from the environment.
+    settings = {"PROCTOR": str(bench.program), "PYTHONPATH": str(ROOT / "python")}
+    with mock.patch.dict(
+        os.environ, judges.environment(bench, RAY_USAGE_STATS_ENABLED="0", **settings)
+    ):
+        return compare(bench)
+
+
+def compare(bench: Bench) -> list[Row]:
     import ray
 
     from proctor.ray import Cluster

@@ -54,6 +54,15 @@ def test_many_keep_their_order_and_their_own_tests(judge):
     assert judge.run_many([]) == []
 
 
+def test_a_generator_may_reuse_its_row(judge):
+    def requests(row):
+        for n in range(3):
+            row["test_list"] = [f"assert f() == {n}"]
+            yield {"solution": "def f(): return 1", "problem": row}
+
+    assert [verdict.ok for verdict in judge.run_many(requests({}))] == [False, True, False]
+
+
 def test_errors_are_no_verdicts(judge):
     with pytest.raises(InputError, match="unknown language"):
         judge.run(RIGHT, language="cobol")

@@ -80,7 +80,14 @@ def test_every_format_as_columns_and_as_ground_truth(name):
 
 @pytest.mark.parametrize(
     "truth",
-    [ASSERTIONS, "\n".join(ASSERTIONS), PACKED, {"inputs": ["", ""], "assert_case": ASSERTIONS}],
+    [
+        ASSERTIONS,
+        "\n".join(ASSERTIONS),
+        f"def test_five():\n    {ASSERTIONS[0]}",
+        f"from solution import double\ndef test_five():\n    {ASSERTIONS[0]}",
+        PACKED,
+        {"inputs": ["", ""], "assert_case": ASSERTIONS},
+    ],
 )
 def test_ground_truths_that_are_less_than_a_row(truth):
     for code, score in ((RIGHT, 1), (WRONG, 0)):

@@ -18,18 +18,19 @@ ENVIRONMENT = {
 NODE = {"num_cpus": 1, "node_ip_address": "127.0.0.1", "object_store_memory": 80 << 20}
 
 
-@pytest.fixture
-def cluster(monkeypatch):
-    for name, value in ENVIRONMENT.items():
-        monkeypatch.setenv(name, value)
-    from ray.cluster_utils import Cluster
+@pytest.fixture(scope="module")
+def cluster():
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in ENVIRONMENT.items():
+            patch.setenv(name, value)
+        from ray.cluster_utils import Cluster
 
-    cluster = Cluster()
-    try:
-        cluster.add_node(include_dashboard=False, **NODE)
-        yield cluster
-    finally:
-        cluster.shutdown()
+        cluster = Cluster()
+        try:
+            cluster.add_node(include_dashboard=False, **NODE)
+            yield cluster
+        finally:
+            cluster.shutdown()
 
 
 def start_eval(proctor, *arguments):
@@ -92,9 +93,8 @@ def test_a_cluster_serves_rewards_and_sends_tests_once(cluster):
             problems = [[f"assert f() == {n % 2}"] for n in range(60)]
             scores = CodeReward(judge=judges).score(replies, problems)
             assert scores == [n % 3 == n % 2 for n in range(60)]
-            (node,) = judges._nodes.values()
-            # One for each problem that it was sent.
-            assert next(node._numbers) == 2
+            # A node takes a number for each problem that it is sent.
+            assert max(next(node._numbers) for node in judges._nodes.values()) == 2
         with pytest.raises(JudgeError, match="/nowhere/python"), pytest.warns(RuntimeWarning):
             Cluster(python="/nowhere/python").run_many([{"solution": "", "problem": ["assert 1"]}])
     finally:

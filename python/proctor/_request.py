@@ -61,10 +61,19 @@ def to_json(value: object) -> str:
 def encode(requests: Iterable[Mapping[str, Any]], common: Mapping[str, Any]) -> Iterator[Encoded]:
     """Requests with equal tests get the same string, so that tests are held and sent once."""
     texts: dict[str, str] = {}
+    by_identity: dict[object, str] = {}
+    # A generator may change an object between two requests, or make another in its place.
+    settled = isinstance(requests, (list, tuple))
     for request in requests:
         if not isinstance(request, Mapping):
             raise InputError(f"a request is a dict of fields, not {type(request).__name__}")
         shared = {**common, **request}
         own = {name: shared.pop(name) for name in CODE_FIELDS if name in shared}
-        text = to_json(shared)
-        yield texts.setdefault(text, text), to_json(own)
+        identity = tuple((name, id(value)) for name, value in shared.items())
+        text = by_identity.get(identity)
+        if text is None:
+            text = to_json(shared)
+            text = texts.setdefault(text, text)
+            if (settled and isinstance(request, dict)) or len(own) == len(request):
+                by_identity[identity] = text
+        yield text, to_json(own)

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <string>
+
 #include "value/value.h"
 
 namespace proctor::service {
@@ -8,5 +11,8 @@ namespace proctor::service {
 /// their ground truth: only its inputs and outputs, its assertions or its script, often as JSON in
 /// a string. Throws InputError or ValueError.
 Value as_row(const Value& problem);
+
+/// The row's script, if it is a test file that imports `solution` instead of sharing its names.
+std::optional<std::string> test_file_in(const Value& row);
 
 }  // namespace proctor::service

@@ -63,10 +63,18 @@ std::unique_ptr<const Suite::Prepared> Suite::prepare(Judge& judge) const {
   const auto exercise = [&](const Value& cases) {
     return exercise_tests(parse_exercise(as_json(cases), "'cases'"), language_, tolerance_);
   };
+  const auto program = [&](const std::string& name, const std::string& text) {
+    return Tests{
+        ProgramTests{{.file = {name, text}, .entry = text_of(fields_, "entry").value_or("")}},
+        sha256(text)};
+  };
   if (is_problem_) {
     const Value row = as_row(fields_["problem"]);
     if (row["cases"].is_sequence()) {
       prepared->tests = exercise(row);
+    } else if (const std::optional<std::string> file = test_file_in(row)) {
+      require_language(Format::mbpp, language_);
+      prepared->tests = program(usual_tests_name(language_, ""), *file);
     } else {
       prepared->problem.emplace(judge, read_problem(row), PrepareOptions{tolerance_});
     }
@@ -82,10 +90,7 @@ std::unique_ptr<const Suite::Prepared> Suite::prepare(Judge& judge) const {
                     without_bom(*checker)};
     }
   } else {
-    const File file{file_name_, without_bom(fields_["tests"].text())};
-    prepared->tests = {
-        ProgramTests{{.file = file, .entry = text_of(fields_, "entry").value_or("")}},
-        sha256(file.content)};
+    prepared->tests = program(file_name_, without_bom(fields_["tests"].text()));
   }
   return prepared;
 }
