@@ -99,7 +99,13 @@ def compare(bench: Bench) -> list[Row]:
     requests = [Request(completion=at["completion"], problem=rows[at["task_id"]]) for at in lines]
     expected = judges.proctor(bench, problems, path).passed
 
-    ray.init("local", num_cpus=bench.jobs, include_dashboard=False, logging_level="error")
+    ray.init(
+        "local",
+        num_cpus=bench.jobs,
+        include_dashboard=False,
+        logging_level="error",
+        _node_ip_address="127.0.0.1",
+    )
     flags = ("--jobs", bench.jobs, "--python", sys.executable)
     with serving(bench.program, bench.folder, *flags) as (port, _), Cluster() as cluster:
 

@@ -12,6 +12,7 @@ from waiting import children, eventually
 
 ENVIRONMENT = {
     "PYTHONPATH": str(ROOT / "python"),
+    "RAY_raylet_start_wait_time_s": "180",
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
 }
