@@ -65,6 +65,10 @@ class Inspection:
                 patched = [".".join(source.path(a) or _texts(a)) for a in calls[id(node)].args]
                 if ".".join(patched[: 1 + (path[3:4] == ["object"])]) in portable.STREAMS:
                     continue
+            # A helper that has no hold on the solution can only parse text.
+            is_helper = source is not program.sources[0]
+            if path[0] == "ast" and is_helper and program.solution_module not in source.modules:
+                continue
             if not portable.is_portable(path) and _is_installed(path[0]):
                 yield node, "uses " + ".".join(path)
         for node in source.all(_ast.ImportFrom):
