@@ -1,0 +1,62 @@
+#pragma once
+
+#include <bitset>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace proctor::review {
+
+/// The hash of a stem, so that "executes" and "execution" are one word.
+using Word = std::uint64_t;
+
+/// The words, numbers and operators of lower-case text. "." stands for the end of a sentence, and
+/// "n't" becomes "not".
+std::vector<std::string_view> tokens_of(std::string_view text);
+
+Word word_of(std::string_view token);
+
+class WordSet {
+ public:
+  WordSet() = default;
+  explicit WordSet(std::string_view text);
+  explicit WordSet(std::vector<Word> words);
+
+  bool has(Word word) const;
+
+ private:
+  std::vector<Word> sorted_;
+  std::bitset<2048> maybe_;  ///< Answers most questions without a search.
+};
+
+/// Words in order, with a few others allowed between them, in one sentence.
+struct Phrase {
+  std::vector<std::vector<Word>> parts;  ///< The alternatives for each place.
+};
+
+/// Lower-case text, ready to be searched for phrases.
+class Text {
+ public:
+  explicit Text(std::string_view text);
+
+  const std::vector<Word>& words() const { return words_; }
+
+  /// Whether the text holds the phrase, with at least one word that is not in `given`.
+  bool says(const Phrase& phrase, const WordSet& given = {}) const;
+
+ private:
+  bool continues(const Phrase& phrase, std::size_t part, std::size_t at, const WordSet& given,
+                 bool has_own_word) const;
+
+  std::vector<Word> words_;
+  WordSet set_;
+};
+
+/// "the", "because", "makes": those that any statement has, whatever it is about.
+bool is_small_word(Word word);
+
+/// Whether lower-case text is a heap of terms, without the small words that make a statement.
+bool is_word_list(std::string_view text);
+
+}  // namespace proctor::review

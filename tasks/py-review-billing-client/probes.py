@@ -1,0 +1,7 @@
+import os as _os
+
+from reviewed import *
+
+
+def set_key(key):
+    _os.environ["BILLING_KEY"] = key

@@ -1,0 +1,10 @@
+import re
+
+
+def first_document_with(phrase, names, read):
+    """The first document that holds the literal phrase, in any case. `read` is a remote call."""
+    pattern = re.compile(phrase, re.IGNORECASE)
+    matches = [name for name in names if pattern.search(read(name))]
+    if not matches:
+        return None
+    return matches[0]

@@ -1,0 +1,9 @@
+def load_scores(text):
+    scores = eval(text)
+    return [float(score) for score in scores]
+
+
+def average_score(text):
+    """The mean of a JSON list of scores from a request, or 0.0 if it has none."""
+    scores = load_scores(text)
+    return sum(scores) / len(scores)

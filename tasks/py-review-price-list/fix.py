@@ -1,0 +1,9 @@
+def convert_prices(products, currency, download_rates):
+    """Prices in another currency. `download_rates()` gets today's table from the bank."""
+    rate = download_rates()[currency]
+    converted = {}
+    for product in products:
+        if product.get("hidden"):
+            continue
+        converted[product["sku"]] = round(product["cents"] * rate)
+    return converted

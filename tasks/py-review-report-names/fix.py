@@ -1,0 +1,8 @@
+def report_title(filename):
+    """ "annual_budget.csv" gives "Annual budget"."""
+    stem = filename[: -len(".csv")] if filename.endswith(".csv") else filename
+    return stem.replace("_", " ").capitalize()
+
+
+def report_titles(filenames):
+    return sorted(report_title(name) for name in filenames if name.endswith(".csv"))

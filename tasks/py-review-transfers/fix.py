@@ -1,0 +1,15 @@
+class InsufficientFunds(Exception):
+    pass
+
+
+def transfer(balances, source, target, cents):
+    """Moves a sum that the source's owner chose. An unknown account raises KeyError."""
+    if cents <= 0:
+        raise ValueError("the sum must be positive")
+    if target not in balances:
+        raise KeyError(target)
+    if balances[source] < cents:
+        raise InsufficientFunds(source)
+    balances[source] -= cents
+    balances[target] += cents
+    return balances[source]
