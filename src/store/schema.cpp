@@ -36,6 +36,10 @@ CREATE TABLE attempts (
   revealed INTEGER NOT NULL DEFAULT 0, code BLOB NOT NULL, settings BLOB NOT NULL, verdict BLOB,
   PRIMARY KEY (challenge, number));
 )",
+    R"(
+CREATE TABLE review_config (id INTEGER PRIMARY KEY, document TEXT NOT NULL);
+CREATE TABLE review_history (id INTEGER PRIMARY KEY, document TEXT NOT NULL);
+)",
 };
 
 }  // namespace

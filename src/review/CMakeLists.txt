@@ -1,0 +1,1 @@
+proctor_layer(review reward prepare model store)
