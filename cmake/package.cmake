@@ -4,6 +4,7 @@ if(SKBUILD)
 endif()
 
 install(FILES packaging/apparmor DESTINATION share/proctor)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/proctor DESTINATION lib USE_SOURCE_PERMISSIONS OPTIONAL)
 install(FILES README.md DESTINATION share/doc/proctor)
 install(FILES LICENSE DESTINATION share/doc/proctor RENAME copyright)
 install(FILES web/built/page/page.licenses.txt DESTINATION share/doc/proctor

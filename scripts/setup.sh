@@ -71,6 +71,16 @@ use_python_tools() {
   PATH=$venv/bin:$PATH
 }
 
+# Beside the program, where it looks first, and from where the .deb takes it.
+supply_ruff() {
+  local wanted folder=build/lib/proctor wheel=$TOOLS/ruff
+  wanted=$(grep '^ruff==' requirements-dev.txt)
+  [[ $("$folder/ruff" --version 2>/dev/null) != "${wanted/==/ }" ]] || return 0
+  python3 -m venv "$wheel" && "$wheel/bin/pip" install --quiet --retries 1 "$wanted" &&
+    install -D -m 644 "$wheel"/lib/*/site-packages/ruff-*/licenses/LICENSE "$folder/ruff.LICENSE" &&
+    install "$wheel/bin/ruff" "$folder/ruff"
+}
+
 link_tool() {
   mkdir -p "$TOOLS/bin"
   ln -sf "$1" "$TOOLS/bin/"

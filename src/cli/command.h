@@ -57,6 +57,8 @@ std::unique_ptr<Command> make_eval_command();
 std::unique_ptr<Command> make_manual_command();
 std::unique_ptr<Command> make_check_command();
 std::unique_ptr<Command> make_pipe_command();
+std::unique_ptr<Command> make_infer_command();
+std::unique_ptr<Command> make_review_command();
 std::unique_ptr<Command> make_run_command();
 std::unique_ptr<Command> make_solve_command();
 std::unique_ptr<Command> make_serve_command();

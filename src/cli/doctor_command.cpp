@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "cli/judging_flags.h"
 #include "cli/terminal.h"
+#include "lint/ruff.h"
 
 namespace proctor::cli {
 namespace {
@@ -12,12 +13,11 @@ std::string line(bool good, std::string_view label, std::string_view text) {
              padded(label, label_width), printable(text), '\n');
 }
 
-Value examine(Judge& judge, const Language& language) {
+// `find` gives the version and the path.
+Value examine(const std::function<std::pair<std::string, std::string>()>& find) {
   Value version, path, hint, problem;
   try {
-    const Toolchain& toolchain = judge.toolchain(language);
-    version = toolchain.version;
-    path = toolchain.path;
+    std::tie(version, path) = find();
   } catch (const MissingToolchain& error) {
     hint = error.hint;
     problem = error.what();
@@ -29,6 +29,27 @@ Value examine(Judge& judge, const Language& language) {
                     {"path", path},
                     {"hint", hint},
                     {"message", problem}};
+}
+
+Value examine(Judge& judge, const Language& language) {
+  return examine([&] {
+    const Toolchain& toolchain = judge.toolchain(language);
+    return std::pair(toolchain.version, toolchain.path);
+  });
+}
+
+Value examine_ruff(Judge& judge) {
+  return examine([&] {
+    lint::Ruff ruff(judge.isolation());
+    return std::pair(ruff.version(), ruff.path());
+  });
+}
+
+std::string line(std::string_view label, const Value& report) {
+  const bool available = report["available"].boolean();
+  return line(available, label,
+              available ? cat(report["version"].text(), "  ", report["path"].text())
+                        : report["message"].text());
 }
 
 class DoctorCommand : public Command {
@@ -60,15 +81,14 @@ class DoctorCommand : public Command {
     bool any_language = false;
     for (const Language* language : languages()) {
       const Value& report = reports.emplace_back(language->name, examine(judge, *language)).second;
-      const bool available = report["available"].boolean();
-      any_language = any_language || available;
-      text += line(available, language->name,
-                   available ? cat(report["version"].text(), "  ", report["path"].text())
-                             : report["message"].text());
+      any_language = any_language || report["available"].boolean();
+      text += line(language->name, report);
     }
+    const Value ruff = examine_ruff(judge);
+    text += line("ruff", ruff);
     if (json) {
-      print_json(
-          Value::Map{{"isolation", isolation}, {"message", message}, {"languages", reports}});
+      print_json(Value::Map{
+          {"isolation", isolation}, {"message", message}, {"languages", reports}, {"ruff", ruff}});
     } else {
       print(text);
     }

@@ -1,9 +1,11 @@
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 
 #include "base/text.h"
 #include "cli/batch_flags.h"
 #include "cli/terminal.h"
+#include "review/workshop.h"
 #include "server/server.h"
 
 namespace proctor::cli {
@@ -40,6 +42,9 @@ class ServeCommand : public Command {
     flags.toggle("--no-auth", settings_.no_auth, "Ask for no key, on any address");
     flags.option("--jobs", "N", jobs_, "How many to judge at once (one for each usable processor)");
     flags.option("--queue", "N", queue_, "How many more may wait (64 a job, and at least 256)");
+    flags.option("--tasks", "DIR", tasks_, "Review tasks of your own, a folder each");
+    flags.option("--problems", "FILE|DIR", problems_, "For /envs/code and generated review tasks");
+    flags.toggle("--no-grade", settings_.no_grade, "Turn off /tasks/ID/grade, for training");
     judging_.declare(flags);
   }
 
@@ -74,9 +79,16 @@ class ServeCommand : public Command {
     settings_.data = data_.value_or("");
     settings_.judging = judging_.options();
     settings_.run = judging_.settings();
+    if (const std::string most = setting("MAX_CONCURRENT_ENVS"); !most.empty()) {
+      settings_.most_environments = parse_whole("MAX_CONCURRENT_ENVS", most, 1, 1'000'000);
+    }
+    settings_.tasks = tasks_.value_or("");
+    settings_.problems = problems_.value_or("");
+    std::ranges::move(review::paths_with_answers({settings_.tasks, settings_.problems}),
+                      std::back_inserter(settings_.judging.hidden));
   }
 
-  std::optional<std::string> host_, port_, jobs_, queue_, data_;
+  std::optional<std::string> host_, port_, jobs_, queue_, data_, tasks_, problems_;
   JudgingFlags judging_;
   server::Settings settings_;
 };

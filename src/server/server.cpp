@@ -12,6 +12,7 @@
 #include "server/challenges/routes.h"
 #include "server/core/listener.h"
 #include "server/judging/routes.h"
+#include "server/openenv/routes.h"
 #include "server/web/routes.h"
 
 namespace proctor::server {
@@ -21,6 +22,7 @@ namespace {
 constexpr unsigned most_threads_unasked = 8;
 
 void add_routes(Router& router, Services& services) {
+  openenv::add_routes(router, services);
   web::add_routes(router, services);
   challenges::add_routes(router, services);
   add_judging_routes(router, services);

@@ -21,6 +21,9 @@ struct Settings {
   std::vector<std::string> allowed_hosts;
   JudgeOptions judging;
   RunSettings run;
+  std::string tasks, problems;  ///< For the OpenEnv environments; either may be empty.
+  bool no_grade = false;
+  int most_environments = 32;
 };
 
 /// What the protocols share. It outlives their routes.
