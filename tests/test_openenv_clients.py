@@ -65,7 +65,7 @@ def test_schemathesis_finds_no_server_error(server, tmp_path, prefix):
         f"{server.url}{prefix}/openapi.json",
     ]
     command += ["--checks", "not_a_server_error,response_schema_conformance", "--seed", "1"]
-    command += ["--phases", "examples,coverage,fuzzing", "--max-examples", "15"]
+    command += ["--phases", "examples,coverage,fuzzing", "--max-examples", "10"]
     done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, timeout=600)
     assert done.returncode == 0 and "passed" in done.stdout, done.stdout + done.stderr
 

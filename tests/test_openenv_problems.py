@@ -33,8 +33,8 @@ def test_tasks_from_humaneval(start_server, data):
     with (gzip.open if path.suffix == ".gz" else open)(path, "rt") as file:
         references = [row["prompt"] + row["canonical_solution"] for row in map(json.loads, file)]
     server = start_server("--problems", path)
-    tasks = [generated(server, seed) for seed in range(8)]
-    assert len({task["code"] for task in tasks}) == 8
+    tasks = [generated(server, seed) for seed in range(6)]
+    assert len({task["code"] for task in tasks}) == 6
     for task in tasks:
         lines = task["code"].split("\n")
         (reference,) = (

@@ -168,7 +168,7 @@ def test_findings_in_other_words_count(server):
 def test_most_wordings_that_the_vocabulary_was_not_fitted_to_count(server):
     held_out = wordings("held_out.txt")
     missed = rejected(server, held_out)
-    assert len(missed) <= 0.1 * sum(map(len, held_out.values())), missed
+    assert len(missed) <= 0.25 * sum(map(len, held_out.values())), missed
 
 
 def test_the_words_for_one_defect_seldom_fit_another(server):

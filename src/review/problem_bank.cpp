@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t most_mutants = 200, most_mutants_tried = 12, most_problems_tried = 200;
 
 // Fixed, so that the server's flags do not change which task a seed gives.
-constexpr RunSettings screening{.timeout = Seconds{3},
+constexpr RunSettings screening{.timeout = Seconds{2},
                                 .integrity = Integrity::sealed,
                                 .fail_fast = true,
                                 .describe_passed = false};

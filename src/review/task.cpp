@@ -23,7 +23,7 @@ Terms read_terms(const FieldReader& fields, const Kind* kind, const std::string&
   Terms terms = kind != nullptr ? kind->terms : Terms{};
   if (!fields["terms"].is_null()) {
     const FieldReader own(fields["terms"], path + ".terms");
-    own.allow_only({"names", "cause", "effect", "remedy"});
+    own.allow_only({"names", "cause", "effect", "remedy", "about"});
     Vocabulary::built_in().extend(terms, own);
   } else if (kind == nullptr) {
     fields.reject("kind", "is required, unless there are terms");

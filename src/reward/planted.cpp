@@ -109,6 +109,17 @@ Terms terms_of(const Change& change, const WordSet& in_line, const WordSet& in_c
   return terms;
 }
 
+// The corrected line names the defect, unless it can be copied from the code.
+void add_quotation(Terms& terms, std::string_view right, std::string_view code) {
+  Phrase quotation{.is_quotation = true};
+  for (const std::string_view token : tokens_of(right.substr(0, right.find(" #")))) {
+    quotation.parts.push_back({word_of(token)});
+  }
+  if (!quotation.parts.empty() && !Text(lower(code)).says(quotation)) {
+    terms.names.push_back(std::move(quotation));
+  }
+}
+
 }  // namespace
 
 Defect planted_defect(std::string_view code, std::int64_t line, std::string_view right,
@@ -118,13 +129,15 @@ Defect planted_defect(std::string_view code, std::int64_t line, std::string_view
   const char* kind = change.by_one     ? "off-by-one"
                      : change.inverted ? "inverted-condition"
                                        : "wrong-operator";
+  Terms terms = terms_of(change, WordSet(wrong), WordSet(code));
+  add_quotation(terms, right_text, code);
   return {.severity = Severity::critical,
           .lines = {line},
           .hints = {"One line gives wrong results for some inputs.",
                     cat("Look at each ", change.subject, " in turn."),
                     cat("Read line ", line, " closely.")},
           .kind = Vocabulary::built_in().kind(kind),
-          .terms = terms_of(change, WordSet(wrong), WordSet(code)),
+          .terms = std::move(terms),
           .given = WordSet(wrong)};
 }
 

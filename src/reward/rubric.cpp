@@ -116,7 +116,8 @@ Rubric::Reading Rubric::read(const Finding& finding) const {
     const Defect& defect = defects_[index];
     reading.named[index] = names(text, defect) && !hedges(text, defect);
   }
-  if (reading.named.any() && (is_word_list(own) || denies(finding))) reading.named.reset();
+  if (reading.named.any() && (is_word_list(own, code_words_) || denies(finding)))
+    reading.named.reset();
   return reading;
 }
 

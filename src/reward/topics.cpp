@@ -7,7 +7,7 @@ namespace proctor::review {
 namespace {
 
 constexpr int least_own_words = 3;
-constexpr double least_weight = 1.25;
+constexpr double least_weight = 0.9, least_share_of_best = 0.8;
 
 using KindsByWord = std::unordered_map<Word, std::vector<std::size_t>>;
 
@@ -29,7 +29,8 @@ KindsByWord index_kinds() {
 
 std::vector<Word> topic_of(const Terms& terms) {
   std::vector<Word> words;
-  for (const Phrases* group : {&terms.names, &terms.cause, &terms.effect, &terms.remedy}) {
+  for (const Phrases* group :
+       {&terms.names, &terms.cause, &terms.effect, &terms.remedy, &terms.about}) {
     for (const Phrase& phrase : *group) {
       for (const auto& choices : phrase.parts) {
         words.insert(words.end(), choices.begin(), choices.end());
@@ -62,7 +63,8 @@ bool is_about(const Text& text, const WordSet& topic, const Kind* own, const Wor
       if (&kinds[found->second[at]] != own) others[found->second[at]] += weight;
     }
   }
-  return own_words >= least_own_words && total >= least_weight && total > std::ranges::max(others);
+  return own_words >= least_own_words && total >= least_weight &&
+         total > least_share_of_best * std::ranges::max(others);
 }
 
 }  // namespace proctor::review

@@ -66,6 +66,7 @@ void Vocabulary::extend(Terms& terms, const FieldReader& fields) const {
   add("cause", terms.cause);
   add("effect", terms.effect);
   add("remedy", terms.remedy);
+  add("about", terms.about);
 }
 
 std::vector<Word> Vocabulary::words_for(std::string_view token) const {

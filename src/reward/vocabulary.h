@@ -15,6 +15,7 @@ using Phrases = std::vector<Phrase>;
 /// of `cause`, `effect` and `remedy`.
 struct Terms {
   Phrases names, cause, effect, remedy;
+  Phrases about;           ///< Further words of its topic; see topics.h.
   Phrases contradictions;  ///< A text with one of these is a guess.
   Phrases rivals;          ///< And so is a text with three of these.
 };
@@ -37,7 +38,7 @@ class Vocabulary {
   /// place, and @NAME stands for a list of words. Throws InputError.
   Phrases phrases(std::string_view text) const;
 
-  /// Adds the phrases under "names", "cause", "effect" and "remedy".
+  /// Adds the phrases under "names", "cause", "effect", "remedy" and "about".
   void extend(Terms& terms, const FieldReader& fields) const;
 
   /// An operator, number or name, and the words for it, as the choices for one place of a phrase.

@@ -104,7 +104,7 @@ bool Text::says(const Phrase& phrase, const WordSet& given) const {
     if (std::ranges::none_of(choices, [this](Word word) { return set_.has(word); })) return false;
   }
   for (std::size_t at = 0; at < words_.size(); ++at) {
-    if (continues(phrase, 0, at, given, false)) return true;
+    if (continues(phrase, 0, at, given, phrase.is_quotation)) return true;
   }
   return false;
 }
@@ -114,7 +114,7 @@ bool Text::continues(const Phrase& phrase, std::size_t part, std::size_t at, con
   if (std::ranges::count(phrase.parts[part], words_[at]) == 0) return false;
   has_own_word = has_own_word || !given.has(words_[at]);
   if (part + 1 == phrase.parts.size()) return has_own_word;
-  const std::size_t end = std::min(words_.size(), at + 2 + widest_gap);
+  const std::size_t end = std::min(words_.size(), at + 2 + (phrase.is_quotation ? 0 : widest_gap));
   for (std::size_t next = at + 1; next < end && words_[next] != sentence_end; ++next) {
     if (continues(phrase, part + 1, next, given, has_own_word)) return true;
   }
@@ -133,8 +133,8 @@ bool is_small_word(Word word) {
   return small_words.has(word);
 }
 
-bool is_word_list(std::string_view text) {
-  std::size_t run = 0, in_sentence = 0, terms = 0, small_words = 0;
+bool is_word_list(std::string_view text, const WordSet& code) {
+  std::size_t run = 0, in_sentence = 0, terms = 0, small_words = 0, quoted = 0;
   const char* term_end = nullptr;
   for (const std::string_view token : tokens_of(text)) {
     if (token == ".") {
@@ -154,12 +154,16 @@ bool is_word_list(std::string_view text) {
       run = 0;
       continue;
     }
+    if (code.has(word_of(token))) {
+      ++quoted;
+      continue;
+    }
     ++terms;
     if (++run > longest_run_of_terms) return true;
   }
   const auto commas = static_cast<std::size_t>(std::ranges::count(text, ','));
   return (terms >= 16 && small_words * 8 < terms) ||
-         (commas >= 4 && commas * 2 >= terms + small_words);
+         (commas >= 4 && commas * 2 >= terms + small_words + quoted);
 }
 
 }  // namespace proctor::review

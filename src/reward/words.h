@@ -33,6 +33,7 @@ class WordSet {
 /// Words in order, with a few others allowed between them, in one sentence.
 struct Phrase {
   std::vector<std::vector<Word>> parts;  ///< The alternatives for each place.
+  bool is_quotation = false;  ///< Of code: it has no gaps, and counts whatever words it has.
 };
 
 /// Lower-case text, ready to be searched for phrases.
@@ -57,6 +58,7 @@ class Text {
 bool is_small_word(Word word);
 
 /// Whether lower-case text is a heap of terms, without the small words that make a statement.
-bool is_word_list(std::string_view text);
+/// Words of `code` do not add to the heap.
+bool is_word_list(std::string_view text, const WordSet& code);
 
 }  // namespace proctor::review

@@ -1,5 +1,6 @@
 import solution
 
+
 TEXTS = {"a": "version 105", "b": "Version 1.5 (beta", "c": "beta"}
 
 

@@ -1,5 +1,6 @@
 import solution
 
+
 NOW = "2024-03-10T12:00:00"
 
 

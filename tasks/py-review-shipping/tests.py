@@ -1,7 +1,15 @@
 import solution
 from checks import syntax_nodes
 
-PARCEL = dict(length=10, width=20, height=50, kilograms=1, divisor=5000, cents_per_kilogram=300)
+
+PARCEL = {
+    "length": 10,
+    "width": 20,
+    "height": 50,
+    "kilograms": 1,
+    "divisor": 5000,
+    "cents_per_kilogram": 300,
+}
 
 
 def test_behaviour():

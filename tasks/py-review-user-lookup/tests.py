@@ -1,6 +1,7 @@
 import solution
 from checks import RAISED, outcome
 
+
 ROWS = [("ada", "a@example.com"), ("bo", "b@example.com"), ("o'neil", "o@example.com")]
 
 
