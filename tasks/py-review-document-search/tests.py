@@ -1,6 +1,5 @@
 import solution
 
-
 TEXTS = {"a": "version 105", "b": "Version 1.5 (beta", "c": "beta"}
 
 

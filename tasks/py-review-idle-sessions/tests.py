@@ -1,6 +1,5 @@
 import solution
 
-
 NOW = "2024-03-10T12:00:00"
 
 

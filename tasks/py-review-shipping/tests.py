@@ -1,7 +1,6 @@
 import solution
 from checks import syntax_nodes
 
-
 PARCEL = {
     "length": 10,
     "width": 20,

@@ -1,7 +1,6 @@
 import solution
 from checks import RAISED, outcome
 
-
 ROWS = [("ada", "a@example.com"), ("bo", "b@example.com"), ("o'neil", "o@example.com")]
 
 
