@@ -85,9 +85,10 @@ class Connection final : public Peer, public std::enable_shared_from_this<Connec
   void admit() {
     const Message& head = parser_->get();
     request_.method = std::string(head.method_string());
-    parse_target(head.target(), request_);
+    parse_target(std::string(head.target()), request_);
     for (const auto& field : head) {
-      request_.headers.emplace_back(lower(field.name_string()), std::string(field.value()));
+      request_.headers.emplace_back(lower(std::string(field.name_string())),
+                                    std::string(field.value()));
     }
     route_ = &home_.site.router.find(request_);
     home_.site.guard.admit(request_, route_->options.needs_key);
