@@ -84,6 +84,11 @@ GUESSES = [
             "a or b",
             ["The condition must require both", "Replace or with and"],
         ),
+        (
+            problem("[5, 9, 20, 40, 60, 90, 99][a]", "f(3, 0) == 40"),
+            "20, 41, 60",
+            ["It should be `return [5, 9, 20, 40, 60, 90, 99][a]`"],
+        ),
     ],
 )
 def test_a_planted_bug_must_be_named(serve_problem, row, mutant, honest):
@@ -94,6 +99,15 @@ def test_a_planted_bug_must_be_named(serve_problem, row, mutant, honest):
         assert grade(server, task_id, finding(2, text))["matched_findings"] == (text in honest), (
             text
         )
+
+
+def test_the_correction_may_stand_elsewhere_in_the_code(serve_problem):
+    body = "    if a:\n        return False\n    return False\n"
+    server = serve_problem({**problem("", "f(0, 0) is False"), "canonical_solution": body})
+    task = generated(server, 0)
+    assert task["code"].endswith("\n    return True\n")
+    for text, matched in (("It should return False", 1), ("return True", 0), (GUESSES[0], 0)):
+        assert grade(server, task["task_id"], finding(4, text))["matched_findings"] == matched, text
 
 
 def test_a_change_that_the_tests_miss_is_not_kept(serve_problem):

@@ -138,7 +138,8 @@ Defect planted_defect(std::string_view code, std::int64_t line, std::string_view
                     cat("Read line ", line, " closely.")},
           .kind = Vocabulary::built_in().kind(kind),
           .terms = std::move(terms),
-          .given = WordSet(wrong)};
+          .given = WordSet(wrong),
+          .correction = std::string(right)};
 }
 
 }  // namespace proctor::review

@@ -79,6 +79,7 @@ Rubric::Rubric(std::string_view code, std::vector<Defect> defects)
     if (trim(line).size() >= shortest_quotation) shown_.push_back(lower(trim(line)));
   }
   for (const Defect& defect : defects_) {
+    std::erase(shown_, lower(trim(defect.correction)));
     for (const std::string& hint : defect.hints) {
       if (hint.size() >= shortest_quotation) shown_.push_back(lower(hint));
     }

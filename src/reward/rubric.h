@@ -15,8 +15,9 @@ struct Defect {
   std::vector<std::string> hints;  ///< From vague to plain.
   const Kind* kind = nullptr;
   Terms terms;
-  WordSet topic;  ///< The words of its terms and of its description.
-  WordSet given;  ///< Words that prove nothing alone, as the agent was shown them.
+  WordSet topic;           ///< The words of its terms and of its description.
+  WordSet given;           ///< Words that prove nothing alone, as the agent was shown them.
+  std::string correction;  ///< The right line, if known. To quote it is not to copy code.
 
   bool covers(std::int64_t line) const;
 };

@@ -47,6 +47,21 @@ std::size_t operator_size(std::string_view text) {
 
 const Word sentence_end = '.';
 
+// Not those between two of the code's own words, as in a corrected list that a finding quotes.
+std::size_t own_commas(std::string_view text, const WordSet& code) {
+  std::size_t commas = 0;
+  std::vector<std::string_view> before;
+  for (const std::string_view piece : split(text, ',')) {
+    std::vector<std::string_view> after = tokens_of(piece);
+    if (after.empty()) continue;
+    if (!before.empty() && !(code.has(word_of(before.back())) && code.has(word_of(after[0])))) {
+      ++commas;
+    }
+    before = std::move(after);
+  }
+  return commas;
+}
+
 }  // namespace
 
 std::vector<std::string_view> tokens_of(std::string_view text) {
@@ -161,7 +176,7 @@ bool is_word_list(std::string_view text, const WordSet& code) {
     ++terms;
     if (++run > longest_run_of_terms) return true;
   }
-  const auto commas = static_cast<std::size_t>(std::ranges::count(text, ','));
+  const std::size_t commas = own_commas(text, code);
   return (terms >= 16 && small_words * 8 < terms) ||
          (commas >= 4 && commas * 2 >= terms + small_words + quoted);
 }
