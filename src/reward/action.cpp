@@ -42,6 +42,7 @@ Choice read_choice(const FieldReader& fields, std::string_view key,
     }
   }
   std::vector<std::string> names;
+  names.reserve(table.size());
   for (std::size_t index = 0; index < table.size(); ++index) {
     names.emplace_back(name_in(table, index));
   }

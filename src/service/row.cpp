@@ -46,7 +46,7 @@ Value as_row(const Value& problem) {
 
 std::optional<std::string> test_file_in(const Value& row) {
   if (row.entries().size() != 1) return std::nullopt;
-  const std::string script = join(list_field(row, "test_list").texts(), "\n");
+  std::string script = join(list_field(row, "test_list").texts(), "\n");
   for (const std::string_view line : split(script, '\n')) {
     const std::string words = cat(trim_end(line), ' ');
     if (words.starts_with("from solution ") || words.starts_with("import solution ")) return script;

@@ -34,8 +34,9 @@ std::vector<Range> mapped_ids(const char* map) {
   if (!text) return {{0, UINT32_MAX}};
   std::vector<Range> ranges;
   for (const std::string_view line : split(trim(*text), '\n')) {
+    const std::string numbers(line);
     char* rest = nullptr;
-    const unsigned long first = std::strtoul(line.data(), &rest, 10);
+    const unsigned long first = std::strtoul(numbers.c_str(), &rest, 10);
     std::strtoul(rest, &rest, 10);
     ranges.push_back({first, std::strtoul(rest, nullptr, 10)});
   }
