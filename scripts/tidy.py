@@ -19,7 +19,8 @@ def with_headers(path: Path, found: set[Path]) -> set[Path]:
     if path.exists() and path not in found:
         found.add(path)
         for header in re.findall(r'^#include "(.+)"', path.read_text(), re.MULTILINE):
-            with_headers(Path("src", header), found)
+            for folder in (Path("src"), path.parent):
+                with_headers(folder / header, found)
     return found
 
 

@@ -39,6 +39,8 @@ def describe(sources: "dict[str, bytes]") -> "dict[str, object]":
         "visible": visible,
         "packages": packages,
         "watched": [sys.executable, site.getusersitepackages(), *site.getsitepackages()],
+        # Other builds lay out their objects in other ways than the stable ABI's.
+        "has_stable_abi": sys.implementation.name == "cpython" and not sys.abiflags,
         "main": importlib.util.MAGIC_NUMBER + bytes(12) + compiled("main.py"),
         "bundle": marshal.dumps((path, sys.prefix, sys.exec_prefix, modules)),
     }

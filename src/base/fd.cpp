@@ -3,8 +3,10 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 
@@ -53,12 +55,17 @@ bool write_all(int fd, std::string_view data) {
 }
 
 std::optional<std::string> read_all(int fd) {
+  constexpr std::size_t most_reserved = 1 << 28;
   std::string content;
   std::array<char, 16384> chunk;
   while (true) {
     const ssize_t count = ::read(fd, chunk.data(), chunk.size());
     if (count == 0) return content;
     if (count > 0) {
+      // Growing would copy a large file several times.
+      if (struct stat status{}; content.size() == chunk.size() && ::fstat(fd, &status) == 0) {
+        content.reserve(std::min(static_cast<std::size_t>(status.st_size), most_reserved));
+      }
       content.append(chunk.data(), static_cast<std::size_t>(count));
     } else if (errno != EINTR) {
       return std::nullopt;

@@ -23,6 +23,8 @@ void put_count(std::string& out, char tag, std::size_t count) {
 
 void put_text(std::string& out, char tag, const std::string& text) {
   put_count(out, tag, text.size());
+  // With room to spare, so that what follows a long text does not move it again.
+  if (text.size() > out.capacity() - out.size()) out.reserve((out.size() + text.size()) * 9 / 8);
   out += text;
 }
 

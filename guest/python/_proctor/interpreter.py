@@ -57,6 +57,8 @@ def _exit(code: object = None) -> None:
 
 def prepare() -> None:
     """In the fork server, once."""
+    if posix.environ.pop(b"LD_BIND_NOW", None):
+        posix.unsetenv("LD_BIND_NOW")
     builtins.exit = builtins.quit = _exit  # type: ignore[assignment]
     actions: dict[str, Callable[[Any], None]] = dict.fromkeys(GENERATORS, _seed_generator)
     if b"PROCTOR_NO_SHM" in posix.environ:

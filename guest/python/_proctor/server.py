@@ -1,22 +1,21 @@
 """The warm fork server. It never reads a request, so a child inherits no secret."""
 
-import _socket
-import _struct
+import _imp
 import gc
 import posix
 import sys
+from _frozen_importlib import ModuleSpec
 
 from _proctor import interpreter, wire
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import NoReturn
-
-MOST_DESCRIPTORS = 8
+    from typing import Callable, NoReturn
 
 
 def serve(warm_modules: "list[str]") -> "NoReturn":
     interpreter.prepare()
+    next_job = load_loop()
     for name in warm_modules:
         warm_up(name)
     # The first compilation in a process builds the syntax tree's types.
@@ -24,23 +23,21 @@ def serve(warm_modules: "list[str]") -> "NoReturn":
     # A collection in a child would copy every page that holds an old object.
     gc.freeze()
 
-    keeper = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, 3)
-    room = _socket.CMSG_SPACE(4 * MOST_DESCRIPTORS)
     posix.write(3, wire.frame(None))
-    while True:
-        order, attached, _, _ = keeper.recvmsg(1, room)
-        if not order:
-            posix._exit(0)
-        packed = attached[0][2]
-        descriptors = _struct.unpack(f"{len(packed) // 4}i", packed)
-        child = posix.fork()
-        if child == 0:
-            keeper.detach()
-            run_job(descriptors)
-        for descriptor in descriptors:
-            posix.close(descriptor)
-        _, status, usage = posix.wait4(child, 0)
-        posix.write(3, wire.frame((status, usage[0] + usage[1], usage[2])))
+    next_job()
+    run_job()
+
+
+def load_loop() -> "Callable[[], object]":
+    """The function that serves the keeper, and returns in each child, with its descriptors."""
+    spec = ModuleSpec("forking", None, origin=interpreter.WORK_FOLDER + "/../drivers/forking.so")
+    try:
+        native: Callable[[], object] = _imp.create_dynamic(spec).next_job
+        return native
+    except (ImportError, AttributeError):
+        from _proctor import forking
+
+        return forking.next_job
 
 
 def warm_up(name: str) -> None:
@@ -55,15 +52,9 @@ def warm_up(name: str) -> None:
         module.warm_up()
 
 
-def run_job(descriptors: "tuple[int, ...]") -> "NoReturn":
+def run_job() -> "NoReturn":
     code = 1
     try:
-        posix.setpgid(0, 0)
-        # They arrived in rising order above 3, so none is overwritten before it is moved.
-        for target, descriptor in enumerate(descriptors):
-            posix.dup2(descriptor, target, target < 3)
-        posix.closerange(len(descriptors), descriptors[-1] + 1)
-
         channel = wire.Channel()
         request = channel.receive()
         name = "_proctor." + request["mode"]

@@ -15,6 +15,11 @@ namespace {
 
 constexpr const char* install_command = "sudo apt-get install python3";
 
+// Built from guest/python/native.
+constexpr unsigned char forking[] = {
+#include "forking.inc"
+};
+
 // Evaluation packages ship their problems, answers included, in these formats.
 constexpr std::array data_set_endings = {".jsonl", ".jsonl.gz", ".jsonl.zst", ".parquet", ".arrow"};
 constexpr int data_set_depth = 3;
@@ -44,8 +49,9 @@ Value probe(const std::string& program) {
     if (file.name == "probe.py") script = file.content;
     sources.emplace_back(file.name, Value::bytes(std::move(file.content)));
   }
+  // Without columns, the compiled driver is smaller, and every box is sent a copy.
   const CommandResult result =
-      run_command({program, "-E", "-B", "-c", script}, wire::encode(sources));
+      run_command({program, "-E", "-B", "-Xno_debug_ranges", "-c", script}, wire::encode(sources));
   try {
     const Value answer = wire::decode(result.output);
     std::vector<std::string> data_sets;
@@ -99,6 +105,9 @@ std::unique_ptr<Toolchain> find_python(const ToolchainOptions& options) {
   interpreter->data_sets = description["data_sets"].texts();
   interpreter->drivers = {{"main.pyc", description["main"].text()},
                           {"bundle", description["bundle"].text()}};
+  if (description["has_stable_abi"].boolean()) {
+    interpreter->drivers.push_back({"forking.so", {std::begin(forking), std::end(forking)}});
+  }
   return interpreter;
 }
 

@@ -126,7 +126,10 @@ class PythonRuntime : public Runtime {
     // Numerical libraries must start no threads in a server that forks.
     spec.environment = {"PYTHONHASHSEED=0", "PYTHONINTMAXSTRDIGITS=0", "OPENBLAS_NUM_THREADS=1",
                         "OMP_NUM_THREADS=1", "MKL_NUM_THREADS=1"};
-    if (options_.batch) spec.environment.emplace_back("PROCTOR_BATCH=1");
+    // Otherwise each fork looks up the C library's functions again.
+    if (options_.batch) {
+      spec.environment.insert(spec.environment.end(), {"PROCTOR_BATCH=1", "LD_BIND_NOW=1"});
+    }
     if (spec.isolation == sandbox::Isolation::landlock) {
       spec.environment.emplace_back("PROCTOR_NO_SHM=1");
     }

@@ -1,0 +1,4 @@
+# Writes OUTPUT with the bytes of INPUT, as the items of a C++ array.
+file(READ ${INPUT} digits HEX)
+string(REGEX REPLACE "(..)" "0x\\1," items ${digits})
+file(WRITE ${OUTPUT} "${items}\n")
