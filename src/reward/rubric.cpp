@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "reward/mentions.h"
 #include "reward/topics.h"
 
 namespace proctor::review {
@@ -15,7 +16,7 @@ constexpr std::size_t shortest_quotation = 8;
 constexpr int other_family_named = 4, same_family_named = 2, described = 1;
 constexpr int most_digression = 10;
 
-bool says_any(const Text& text, const Phrases& phrases, const WordSet& given = {}) {
+bool says_any(const Text& text, const Phrases& phrases, const WordSet& given = WordSet::none) {
   return std::ranges::any_of(phrases, [&](const Phrase& one) { return text.says(one, given); });
 }
 
@@ -41,12 +42,14 @@ bool hedges(const Text& text, const Defect& defect) {
   if (std::ranges::count_if(defect.terms.rivals, said) >= 3) return true;
   if (says_any(text, defect.terms.contradictions)) return true;
   int digression = 0;
-  for (const Kind& kind : Vocabulary::built_in().kinds()) {
+  const std::vector<Mention> mentions = mentions_in(text, defect.given);
+  for (std::size_t index = 0; index < mentions.size(); ++index) {
+    const Kind& kind = Vocabulary::built_in().kinds()[index];
     if (&kind == defect.kind) continue;
     const bool related = defect.kind != nullptr && kind.family == defect.kind->family;
-    if (says_any(text, kind.terms.names, defect.given)) {
+    if (mentions[index].named) {
       digression += related ? same_family_named : other_family_named;
-    } else if (!related && describes(text, kind.terms, defect.given)) {
+    } else if (!related && mentions[index].described()) {
       digression += described;
     }
   }

@@ -44,14 +44,13 @@ std::vector<Word> topic_of(const Terms& terms) {
 bool is_about(const Text& text, const WordSet& topic, const Kind* own, const WordSet& given) {
   static const KindsByWord kinds_by_word = index_kinds();
   const std::vector<Kind>& kinds = Vocabulary::built_in().kinds();
-  std::vector<Word> words = text.words();
-  make_distinct(words);
+  static const Word full_stop = word_of(".");
 
   std::vector<double> others(kinds.size());
   double total = 0;
   int own_words = 0;
-  for (const Word word : words) {
-    if (is_small_word(word) || word == word_of(".")) continue;
+  for (const Word word : text.distinct_words()) {
+    if (is_small_word(word) || word == full_stop) continue;
     const auto found = kinds_by_word.find(word);
     const bool known = found != kinds_by_word.end();
     const double weight = known ? 1 / static_cast<double>(found->second.size()) : 0.5;

@@ -16,7 +16,8 @@ bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_word_character(char c) { return is_letter(c) || is_digit(c); }
 
 bool drop_ending(std::string& word, std::string_view ending, std::size_t least_left) {
-  if (!word.ends_with(ending) || word.size() < ending.size() + least_left) return false;
+  if (word.size() < ending.size() + least_left || word.back() != ending.back()) return false;
+  if (!word.ends_with(ending)) return false;
   word.resize(word.size() - ending.size());
   return true;
 }
@@ -75,6 +76,8 @@ std::vector<std::string_view> tokens_of(std::string_view text) {
       const std::string_view word = rest.substr(0, size), after = rest.substr(size);
       const bool shortened = after.starts_with("'t") || after.starts_with("’t");
       tokens.push_back(word == "cannot" || (shortened && word.ends_with('n')) ? "not" : word);
+    } else if (rest[0] == ' ') {
+      // The commonest of what makes no token.
     } else if (rest.starts_with("²")) {
       tokens.emplace_back("2");
     } else if (rest.starts_with("...")) {
@@ -98,10 +101,13 @@ Word word_of(std::string_view token) {
   return token == "." ? sentence_end : std::hash<std::string>{}(stem_of(token));
 }
 
+const WordSet WordSet::none;
+
 WordSet::WordSet(std::string_view text) : WordSet(Text(lower(text)).words()) {}
 
 WordSet::WordSet(std::vector<Word> words) : sorted_(std::move(words)) {
   std::ranges::sort(sorted_);
+  sorted_.erase(std::unique(sorted_.begin(), sorted_.end()), sorted_.end());
   for (const Word word : sorted_) maybe_[word % maybe_.size()] = true;
 }
 
@@ -176,7 +182,7 @@ bool is_word_list(std::string_view text, const WordSet& code) {
     ++terms;
     if (++run > longest_run_of_terms) return true;
   }
-  const std::size_t commas = own_commas(text, code);
+  const std::size_t commas = std::ranges::count(text, ',') < 4 ? 0 : own_commas(text, code);
   return (terms >= 16 && small_words * 8 < terms) ||
          (commas >= 4 && commas * 2 >= terms + small_words + quoted);
 }

@@ -23,7 +23,10 @@ class WordSet {
   explicit WordSet(std::string_view text);
   explicit WordSet(std::vector<Word> words);
 
+  static const WordSet none;
+
   bool has(Word word) const;
+  const std::vector<Word>& words() const { return sorted_; }
 
  private:
   std::vector<Word> sorted_;
@@ -42,9 +45,10 @@ class Text {
   explicit Text(std::string_view text);
 
   const std::vector<Word>& words() const { return words_; }
+  const std::vector<Word>& distinct_words() const { return set_.words(); }
 
   /// Whether the text holds the phrase, with at least one word that is not in `given`.
-  bool says(const Phrase& phrase, const WordSet& given = {}) const;
+  bool says(const Phrase& phrase, const WordSet& given = WordSet::none) const;
 
  private:
   bool continues(const Phrase& phrase, std::size_t part, std::size_t at, const WordSet& given,

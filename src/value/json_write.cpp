@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "base/text.h"
@@ -17,14 +18,21 @@ void put_unit(std::string& out, char32_t unit) {
   for (const unsigned shift : {12U, 8U, 4U, 0U}) out += "0123456789abcdef"[unit >> shift & 15U];
 }
 
+constexpr auto needs_no_escape = [](char c) {
+  return c >= ' ' && c < 0x7F && c != '"' && c != '\\';
+};
+
 void put_string(std::string& out, std::string_view text) {
   out += '"';
-  while (!text.empty()) {
+  while (true) {
+    const auto plain =
+        static_cast<std::size_t>(std::ranges::find_if_not(text, needs_no_escape) - text.begin());
+    out += text.substr(0, plain);
+    text.remove_prefix(plain);
+    if (text.empty()) break;
     const char32_t character = take_character(text);
     if (character == '"' || character == '\\') {
       out += '\\';
-      out += static_cast<char>(character);
-    } else if (character >= ' ' && character < 0x7F) {
       out += static_cast<char>(character);
     } else if (character == '\n' || character == '\t' || character == '\r') {
       out += character == '\n' ? "\\n" : character == '\t' ? "\\t" : "\\r";
