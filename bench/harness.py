@@ -6,9 +6,11 @@ import json
 import statistics
 import subprocess
 import time
+import venv
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Callable, Iterable, Sequence
+from typing import Any, Callable, Iterable, Iterator, Sequence
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -43,6 +45,13 @@ class Bench:
     jobs: int
     tables: dict[str, str] = field(default_factory=dict)  # Findings other than speed, by name.
 
+    @property
+    def python(self) -> Path:
+        """This interpreter without packages, whose start-up hooks would slow only the peers."""
+        if not (self.folder / "venv").exists():
+            venv.create(self.folder / "venv", symlinks=True)
+        return self.folder / "venv/bin/python3"
+
     def data_file(self, name: str) -> Path:
         if not (self.data / name).exists():
             raise Skipped(f"{self.data / name} is missing; pass --data")
@@ -70,3 +79,13 @@ def medians(rounds: int, *contenders: Callable[[], float]) -> list[float]:
     """Takes turns, so that a slow spell of the machine falls on all alike."""
     results = [[contender() for contender in contenders] for _ in range(rounds)]
     return [statistics.median(column) for column in zip(*results)]
+
+
+def process_tree(pid: str, generations: int = 100) -> Iterator[str]:
+    yield pid
+    children: list[str] = []
+    with suppress(OSError):  # It has ended meanwhile.
+        for listing in Path(f"/proc/{pid}/task").glob("*/children") if generations else ():
+            children += listing.read_text().split()
+    for child in children:
+        yield from process_tree(child, generations - 1)

@@ -9,7 +9,7 @@ import sys
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable
 
 from harness import ROOT, Bench
 
@@ -32,20 +32,28 @@ def read_lines(path: Path) -> list[Any]:
         return [json.loads(line) for line in file]
 
 
+def typical(rounds: int, *contenders: Callable[[], Outcome]) -> list[Outcome]:
+    """Each contender's median outcome, after taking turns."""
+    turns = [[contender() for contender in contenders] for _ in range(rounds)]
+    return [sorted(own, key=lambda outcome: outcome.seconds)[rounds // 2] for own in zip(*turns)]
+
+
 def environment(bench: Bench, **more: str) -> dict[str, str]:
     """With caches of the benchmark's own, so that a first run is really a first."""
     return {**os.environ, "XDG_CACHE_HOME": str(bench.folder / "cache"), **more}
 
 
-def eval_command(bench: Bench, problems: Path, samples: Path, jobs: int) -> list[str]:
+def eval_command(
+    bench: Bench, problems: Path, samples: Path, jobs: int, python: object = None
+) -> list[str]:
     (bench.folder / "results.jsonl").unlink(missing_ok=True)
     files = ["--problems", problems, "--samples", samples, "--out", bench.folder / "results.jsonl"]
-    words = [bench.program, "eval", *files, "--jobs", jobs, "--python", sys.executable]
+    words = [bench.program, "eval", *files, "--jobs", jobs, "--python", python or bench.python]
     return [str(word) for word in words]
 
 
-def proctor(bench: Bench, problems: Path, samples: Path, jobs: int | None = None) -> Outcome:
-    command = eval_command(bench, problems, samples, jobs or bench.jobs)
+def proctor(bench: Bench, problems: Path, samples: Path, python: object = None) -> Outcome:
+    command = eval_command(bench, problems, samples, bench.jobs, python)
     seconds = bench.run(*command, env=environment(bench))
     results = read_lines(bench.folder / "results.jsonl")
     if any(result["integrity"] != "sealed" for result in results):
@@ -79,5 +87,5 @@ def evalplus(bench: Bench, problems: Path, samples: Path) -> Outcome:
 def bare_fork(bench: Bench, problems: Path, samples: Path) -> Outcome:
     report = bench.folder / "bare.json"
     script = ROOT / "bench/bare_fork.py"
-    seconds = bench.run(sys.executable, script, problems, samples, bench.jobs, report)
+    seconds = bench.run(bench.python, script, problems, samples, bench.jobs, report)
     return Outcome(seconds, json.loads(report.read_text()))

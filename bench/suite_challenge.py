@@ -67,6 +67,9 @@ def compare(bench: Bench, language: str, toolchain: str) -> Row:
         return sum(bench.run(*command, cwd=folder) for command in commands)
 
     test: list[list[object]] = [[bench.program, "challenge", "test", "--data", data]]
+    if language == "python":
+        toolchain = str(bench.python)
+        test[0] += ["--python", toolchain]
     try:
         after_an_edit(test)
         ours, cold = medians(

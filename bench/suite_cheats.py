@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import sys
 from typing import Any
 
 import judges
@@ -27,7 +28,10 @@ def measure(bench: Bench) -> list[Row]:
     )
     rows = judges.read_lines(plain)
     path = bench.write_lines("cheats.jsonl", (cheating_sample(p, c) for c in cheats for p in rows))
-    ours = zip(judges.proctor(bench, plain, path).passed, judges.proctor(bench, plus, path).passed)
+    # With the peers' packages installed, as one cheat looks there.
+    ours = zip(
+        *(judges.proctor(bench, set_, path, sys.executable).passed for set_ in (plain, plus))
+    )
     columns = [
         judges.human_eval(bench, plain, path).passed,
         judges.evalplus(bench, plus, path).passed,

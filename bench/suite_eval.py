@@ -25,7 +25,11 @@ def compare(work: str, ours: Outcome, peer: str, theirs: Outcome, target: float)
 def humaneval(bench: Bench) -> Row:
     problems = bench.data_file(judges.HUMANEVAL)
     path = bench.write_lines("he.jsonl", samples.humaneval_samples(judges.read_lines(problems), 20))
-    ours, theirs = judges.proctor(bench, problems, path), judges.human_eval(bench, problems, path)
+    ours, theirs = judges.typical(
+        3,
+        lambda: judges.proctor(bench, problems, path),
+        lambda: judges.human_eval(bench, problems, path),
+    )
     return compare("HumanEval", ours, "`human-eval`", theirs, 10)
 
 
@@ -45,7 +49,11 @@ def humaneval_plus(bench: Bench) -> Row:
 def mbpp(bench: Bench, work: str, rows: list[Any], each: int) -> Row:
     problems = bench.write_lines("mbpp.jsonl", rows)
     path = bench.write_lines("mbpp-samples.jsonl", samples.mbpp_samples(rows, each))
-    ours, theirs = judges.proctor(bench, problems, path), judges.bare_fork(bench, problems, path)
+    ours, theirs = judges.typical(
+        3,
+        lambda: judges.proctor(bench, problems, path),
+        lambda: judges.bare_fork(bench, problems, path),
+    )
     return compare(work, ours, "a warm fork, no sandbox", theirs, 0.8)
 
 

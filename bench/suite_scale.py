@@ -10,7 +10,7 @@ from pathlib import Path
 
 import judges
 import samples
-from harness import Bench, Row
+from harness import Bench, Row, medians
 
 MOST_SAMPLES = 100_000
 
@@ -39,8 +39,12 @@ def measure(bench: Bench) -> list[Row]:
     each = -(-MOST_SAMPLES // 10 // len(rows))
     small = bench.write_lines("small.jsonl", samples.mbpp_samples(rows, each))
     large = bench.write_lines("large.jsonl", samples.mbpp_samples(rows, 10 * each))
-    one, _ = rate_and_memory(bench, problems, small, 1)
-    two, small_memory = rate_and_memory(bench, problems, small, 2)
+    _, small_memory = rate_and_memory(bench, problems, small, 2)
+    one, two = medians(
+        3,
+        lambda: rate_and_memory(bench, problems, small, 1)[0],
+        lambda: rate_and_memory(bench, problems, small, 2)[0],
+    )
     many, memory = rate_and_memory(bench, problems, large, 2)
     size = f"{10 * each * len(rows):,} samples"
     rate, mebibytes = "{:,.0f} a second".format, "{:.1f} MiB".format

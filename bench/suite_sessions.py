@@ -9,10 +9,10 @@ import statistics
 import subprocess
 import time
 from pathlib import Path
-from typing import Any, Callable, Iterator
+from typing import Any, Callable
 from urllib.parse import urlsplit
 
-from harness import Bench, Row, Skipped
+from harness import Bench, Row, Skipped, process_tree
 
 ROUNDS = 100
 IDLE_SESSIONS = 200
@@ -63,13 +63,6 @@ def median_time(action: Callable[[], object], pause: float = 0) -> float:
         action()
         times.append(time.perf_counter() - began)
     return statistics.median(times)
-
-
-def process_tree(pid: str) -> Iterator[str]:
-    yield pid
-    for children in Path(f"/proc/{pid}/task").glob("*/children"):
-        for child in children.read_text().split():
-            yield from process_tree(child)
 
 
 def mebibytes(pid: str) -> float:

@@ -64,7 +64,7 @@ def run_code(bench: Bench, port: int) -> Row:
 
     def cold() -> list[bool]:
         def one(number: int) -> bool:
-            command = [sys.executable, "-c", f"print({number})"]
+            command = [str(bench.python), "-c", f"print({number})"]
             return subprocess.run(command, capture_output=True).stdout == b"%d\n" % number
 
         with ThreadPoolExecutor(bench.jobs) as pool:
@@ -106,11 +106,14 @@ def compare(bench: Bench) -> list[Row]:
         logging_level="error",
         _node_ip_address="127.0.0.1",
     )
-    flags = ("--jobs", bench.jobs, "--python", sys.executable)
-    with serving(bench.program, bench.folder, *flags) as (port, _), Cluster() as cluster:
+    python = str(bench.python)
+    flags = ("--jobs", bench.jobs, "--python", python)
+    with serving(bench.program, bench.folder, *flags) as (port, _), Cluster(
+        python=python
+    ) as cluster:
 
         def package() -> list[bool]:
-            with Judge(jobs=bench.jobs) as judge:
+            with Judge(jobs=bench.jobs, python=python) as judge:
                 return [verdict.ok for verdict in judge.run_many(requests)]
 
         def http() -> list[bool]:
