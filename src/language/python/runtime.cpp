@@ -30,12 +30,20 @@ std::string mode_for(Purpose purpose) {
   throw JudgeError("an unknown purpose");
 }
 
+// `sys` is always there.
+bool imports_a_library(std::string_view source) {
+  return std::ranges::any_of(split(source, '\n'), [](std::string_view line) {
+    line = trim(line);
+    return contains(line, "import ") && line != "import sys" && !line.starts_with("from sys ");
+  });
+}
+
 // A guess that bears only on speed: a module imported ahead saves its import, but slows each fork.
 std::vector<std::string> modules_to_warm(const std::vector<std::string_view>& sources) {
   const auto mentioned = [&](std::string_view word) {
     return std::ranges::any_of(sources, [&](auto source) { return contains(source, word); });
   };
-  if (!mentioned("import ")) return {};
+  if (std::ranges::none_of(sources, imports_a_library)) return {};
   std::vector<std::string> modules = {"typing", "collections", "functools", "itertools",
                                       "math",   "operator",    "heapq",     "bisect",
                                       "string", "copy",        "re"};
