@@ -1,4 +1,4 @@
-"""The limit of speed for MBPP: a fork of a warm interpreter for each sample, with no sandbox.
+"""The plainest way to be fast: a fork of a warm interpreter for each sample, with no sandbox.
 
 Usage: bare_fork.py PROBLEMS SAMPLES JOBS REPORT
 """
@@ -9,21 +9,26 @@ import json
 import mmap
 import os
 import sys
+from typing import Any
 
 # What proctor's fork server has ready, too.
 WARM = "typing collections functools itertools math operator heapq bisect string copy re"
+
+
+def program(problem: Any, sample: Any) -> str:
+    if "test_list" in problem:
+        return "\n".join([sample["solution"], *problem["test_imports"], *problem["test_list"]])
+    code = problem["prompt"] + sample["completion"]
+    return "\n".join([code, problem["test"], f"check({problem['entry_point']})"])
 
 
 def main(problems_path: str, samples_path: str, jobs: str, report_path: str) -> None:
     for name in WARM.split():
         importlib.import_module(name)
     with open(problems_path) as file:
-        tests = {
-            problem["task_id"]: "\n".join(problem["test_imports"] + problem["test_list"])
-            for problem in map(json.loads, file)
-        }
+        problems = {problem["task_id"]: problem for problem in map(json.loads, file)}
     with open(samples_path) as file:
-        programs = [s["solution"] + "\n" + tests[s["task_id"]] for s in map(json.loads, file)]
+        programs = [program(problems[s["task_id"]], s) for s in map(json.loads, file)]
     passed = mmap.mmap(-1, len(programs))
     compile("pass", "", "exec")
     gc.freeze()

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import judges
 import samples
 from harness import Bench, Row
 from judges import Outcome
+
+BARE_FORK = "a warm fork, no sandbox"
 
 
 def compare(work: str, ours: Outcome, peer: str, theirs: Outcome, target: float) -> Row:
@@ -22,15 +25,20 @@ def compare(work: str, ours: Outcome, peer: str, theirs: Outcome, target: float)
     return Row(work, rates[0], peer, rates[1], ours.rate / theirs.rate, target, in_chart=True)
 
 
-def humaneval(bench: Bench) -> Row:
-    problems = bench.data_file(judges.HUMANEVAL)
-    path = bench.write_lines("he.jsonl", samples.humaneval_samples(judges.read_lines(problems), 20))
-    ours, theirs = judges.typical(
+def humaneval(bench: Bench) -> list[Row]:
+    rows = judges.read_lines(bench.data_file(judges.HUMANEVAL))
+    problems = bench.write_lines("humaneval.jsonl", rows)
+    path = bench.write_lines("he.jsonl", samples.humaneval_samples(rows, 20))
+    ours, theirs, bare = judges.typical(
         3,
         lambda: judges.proctor(bench, problems, path),
         lambda: judges.human_eval(bench, problems, path),
+        lambda: judges.bare_fork(bench, problems, path),
     )
-    return compare("HumanEval", ours, "`human-eval`", theirs, 10)
+    return [
+        compare("HumanEval", ours, "`human-eval`", theirs, 10),
+        replace(compare("HumanEval", ours, BARE_FORK, bare, 0.8), in_chart=False),
+    ]
 
 
 def humaneval_plus(bench: Bench) -> Row:
@@ -54,13 +62,13 @@ def mbpp(bench: Bench, work: str, rows: list[Any], each: int) -> Row:
         lambda: judges.proctor(bench, problems, path),
         lambda: judges.bare_fork(bench, problems, path),
     )
-    return compare(work, ours, "a warm fork, no sandbox", theirs, 0.8)
+    return compare(work, ours, BARE_FORK, theirs, 0.8)
 
 
 def measure(bench: Bench) -> list[Row]:
     quick = samples.quick_mbpp_problems(bench)
     return [
-        humaneval(bench),
+        *humaneval(bench),
         humaneval_plus(bench),
         mbpp(bench, "MBPP", samples.mbpp_problems(bench), 10),
         mbpp(bench, f"MBPP's {len(quick)} quick problems", quick, 25),
