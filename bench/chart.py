@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape
 from harness import Row
 
 WIDTH, ROW_HEIGHT, TOP = 760, 44, 36
-LEFT, LONGEST_BAR = 300, 400
+LEFT, LONGEST_BAR = 250, 440
 STYLE = """
 text { font: 14px system-ui, sans-serif; fill: #1f2328 }
 .faint { font-size: 12px; fill: #656d76 }
@@ -27,12 +27,12 @@ def draw(rows: list[Row]) -> str:
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" role="img">',
         f"<title>proctor's speed, as a multiple of each peer's</title><style>{STYLE}</style>",
-        label(LEFT, 18, "proctor's speed, sealed and sandboxed; the dashed line is the peer's"),
+        label(10, 18, "proctor's speed, sealed and sandboxed; the dashed line is the peer's"),
     ]
     for index, row in enumerate(rows):
         top, length = TOP + index * ROW_HEIGHT, row.ratio * scale
         parts += [
-            label(LEFT - 10, top + 14, row.work, 'text-anchor="end"'),
+            label(LEFT - 10, top + 14, row.work.partition(", ")[0], 'text-anchor="end"'),
             label(LEFT - 10, top + 30, "beside " + row.peer, 'text-anchor="end" class="faint"'),
             f'<rect x="{LEFT}" y="{top + 6}" width="{length:.0f}" height="22" rx="3"/>',
             label(LEFT + max(length, scale) + 8, top + 22, f"{row.ratio:.{1 + (row.ratio < 2)}f}×"),

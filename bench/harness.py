@@ -24,13 +24,16 @@ class Row:
     peer: str
     theirs: str
     ratio: float
-    target: float
+    target: float | None  # None for a row that only explains another.
     at_most: bool = False
     in_chart: bool = False
 
     @property
-    def met(self) -> bool:
-        return self.ratio <= self.target if self.at_most else self.ratio >= self.target
+    def standing(self) -> str:
+        if self.target is None:
+            return ""
+        met = self.ratio <= self.target if self.at_most else self.ratio >= self.target
+        return f"{'≤' if self.at_most else '≥'} {self.target:g}{'' if met else ', **missed**'}"
 
 
 class Skipped(Exception):

@@ -84,8 +84,14 @@ def evalplus(bench: Bench, problems: Path, samples: Path) -> Outcome:
     return Outcome(seconds, passed)
 
 
-def bare_fork(bench: Bench, problems: Path, samples: Path) -> Outcome:
+def on_processors(count: int) -> Callable[[], None]:
+    """A `preexec_fn` that keeps a process to so many."""
+    return lambda: os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:count])
+
+
+def bare_fork(bench: Bench, problems: Path, samples: Path, cores: int | None = None) -> Outcome:
     report = bench.folder / "bare.json"
     script = ROOT / "bench/bare_fork.py"
-    seconds = bench.run(bench.python, script, problems, samples, bench.jobs, report)
+    command = [bench.python, script, problems, samples, cores or bench.jobs, report]
+    seconds = bench.run(*command, preexec_fn=on_processors(cores) if cores else None)
     return Outcome(seconds, json.loads(report.read_text()))

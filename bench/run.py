@@ -19,8 +19,7 @@ CHARTED_SUITES = ("eval", "run", "jvm")
 def table(rows: list[Row]) -> str:
     lines = ["| Work | proctor | Beside | Its figure | Ratio | Target |", "|---" * 6 + "|"]
     for row in rows:
-        target = f"{'≤' if row.at_most else '≥'} {row.target:g}{'' if row.met else ', **missed**'}"
-        cells = (row.work, row.ours, row.peer, row.theirs, f"{row.ratio:.2f}", target)
+        cells = (row.work, row.ours, row.peer, row.theirs, f"{row.ratio:.2f}", row.standing)
         lines.append("| " + " | ".join(cells) + " |")
     return "\n".join(lines)
 

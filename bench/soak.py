@@ -98,7 +98,7 @@ class Soak:
     def watch(self, end: float) -> None:
         with Connection(self.port) as connection:
             while (began := time.monotonic()) < end:
-                healthy = connection.ask("/healthz")[0] == 200
+                healthy = connection.ask("/health")[0] == 200
                 self.health.append(time.monotonic() - began if healthy else float("inf"))
                 self.memory.append(tree_memory(self.pid))
                 time.sleep(1)

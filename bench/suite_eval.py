@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any
 
 import judges
@@ -13,7 +12,7 @@ from judges import Outcome
 BARE_FORK = "a warm fork, no sandbox"
 
 
-def compare(work: str, ours: Outcome, peer: str, theirs: Outcome, target: float) -> Row:
+def compare(work: str, ours: Outcome, peer: str, theirs: Outcome, target: float | None) -> Row:
     differing = [
         at for at, pair in enumerate(zip(ours.passed, theirs.passed)) if pair[0] != pair[1]
     ]
@@ -22,7 +21,8 @@ def compare(work: str, ours: Outcome, peer: str, theirs: Outcome, target: float)
         work += f" (verdicts differ on {len(differing)})"
         print(f"{work}: see lines {[at + 1 for at in differing[:20]]} of the samples")
     rates = [f"{outcome.rate:,.0f} a second" for outcome in (ours, theirs)]
-    return Row(work, rates[0], peer, rates[1], ours.rate / theirs.rate, target, in_chart=True)
+    ratio = ours.rate / theirs.rate
+    return Row(work, rates[0], peer, rates[1], ratio, target, in_chart=target is not None)
 
 
 def humaneval(bench: Bench) -> list[Row]:
@@ -37,7 +37,7 @@ def humaneval(bench: Bench) -> list[Row]:
     )
     return [
         compare("HumanEval", ours, "`human-eval`", theirs, 10),
-        replace(compare("HumanEval", ours, BARE_FORK, bare, 0.8), in_chart=False),
+        compare("HumanEval", ours, BARE_FORK, bare, None),
     ]
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import subprocess
 import time
@@ -18,10 +17,9 @@ MOST_SAMPLES = 100_000
 def rate_and_memory(bench: Bench, problems: Path, path: Path, jobs: int) -> tuple[float, float]:
     """Samples a second, and the peak MiB of the judge's own process, on `jobs` processors."""
     command = judges.eval_command(bench, problems, path, jobs)
-    processors = sorted(os.sched_getaffinity(0))[:jobs]
     began, peak = time.perf_counter(), 0
     with subprocess.Popen(
-        command, stdout=subprocess.DEVNULL, preexec_fn=lambda: os.sched_setaffinity(0, processors)
+        command, stdout=subprocess.DEVNULL, preexec_fn=judges.on_processors(jobs)
     ) as process:
         while process.poll() is None:
             found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
@@ -40,10 +38,12 @@ def measure(bench: Bench) -> list[Row]:
     small = bench.write_lines("small.jsonl", samples.mbpp_samples(rows, each))
     large = bench.write_lines("large.jsonl", samples.mbpp_samples(rows, 10 * each))
     _, small_memory = rate_and_memory(bench, problems, small, 2)
-    one, two = medians(
+    one, two, bare_one, bare_two = medians(
         3,
         lambda: rate_and_memory(bench, problems, small, 1)[0],
         lambda: rate_and_memory(bench, problems, small, 2)[0],
+        lambda: judges.bare_fork(bench, problems, small, 1).rate,
+        lambda: judges.bare_fork(bench, problems, small, 2).rate,
     )
     many, memory = rate_and_memory(bench, problems, large, 2)
     size = f"{10 * each * len(rows):,} samples"
@@ -51,6 +51,14 @@ def measure(bench: Bench) -> list[Row]:
     growth = memory / small_memory
     return [
         Row("2 jobs on 2 cores", rate(two), "1 job on 1 core", rate(one), two / one, 1.8),
+        Row(
+            "The same, by a warm fork with no sandbox",
+            rate(bare_two),
+            "1 job on 1 core",
+            rate(bare_one),
+            bare_two / bare_one,
+            None,
+        ),
         Row(f"{size}: rate", rate(many), "a tenth of them", rate(two), many / two, 0.95),
         Row(
             f"{size}: the judge's memory (limit 64 MiB)",
