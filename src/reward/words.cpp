@@ -68,6 +68,10 @@ std::size_t own_commas(std::string_view text, const WordSet& code) {
 std::vector<std::string_view> tokens_of(std::string_view text) {
   std::vector<std::string_view> tokens;
   for (std::size_t at = 0; at < text.size();) {
+    if (text[at] == ' ') {
+      ++at;
+      continue;
+    }
     const std::string_view rest = text.substr(at);
     const char next = rest.size() > 1 ? rest[1] : ' ';
     std::size_t size = 1;
@@ -76,8 +80,6 @@ std::vector<std::string_view> tokens_of(std::string_view text) {
       const std::string_view word = rest.substr(0, size), after = rest.substr(size);
       const bool shortened = after.starts_with("'t") || after.starts_with("’t");
       tokens.push_back(word == "cannot" || (shortened && word.ends_with('n')) ? "not" : word);
-    } else if (rest[0] == ' ') {
-      // The commonest of what makes no token.
     } else if (rest.starts_with("²")) {
       tokens.emplace_back("2");
     } else if (rest.starts_with("...")) {
