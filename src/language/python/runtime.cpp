@@ -32,10 +32,13 @@ std::string mode_for(Purpose purpose) {
 
 // `sys` is always there.
 bool imports_a_library(std::string_view source) {
-  return std::ranges::any_of(split(source, '\n'), [](std::string_view line) {
-    line = trim(line);
-    return contains(line, "import ") && line != "import sys" && !line.starts_with("from sys ");
-  });
+  for (std::size_t at = 0; (at = source.find("import ", at)) != std::string_view::npos;) {
+    const std::size_t begin = source.rfind('\n', at) + 1;
+    at = std::min(source.find('\n', at), source.size());
+    const std::string_view line = trim(source.substr(begin, at - begin));
+    if (line != "import sys" && !line.starts_with("from sys ")) return true;
+  }
+  return false;
 }
 
 // A guess that bears only on speed: a module imported ahead saves its import, but slows each fork.
