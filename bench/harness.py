@@ -10,9 +10,10 @@ import venv
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Callable, Iterable, Iterator, Sequence
+from typing import Any, Callable, Iterable, Iterator, Sequence, TypeVar
 
 ROOT = Path(__file__).resolve().parent.parent
+Result = TypeVar("Result")
 
 
 @dataclass
@@ -78,10 +79,13 @@ class Bench:
         return elapsed
 
 
+def take_turns(rounds: int, *contenders: Callable[[], Result]) -> list[tuple[Result, ...]]:
+    """Each contender's results. A slow spell of the machine falls on all alike."""
+    return list(zip(*([contender() for contender in contenders] for _ in range(rounds))))
+
+
 def medians(rounds: int, *contenders: Callable[[], float]) -> list[float]:
-    """Takes turns, so that a slow spell of the machine falls on all alike."""
-    results = [[contender() for contender in contenders] for _ in range(rounds)]
-    return [statistics.median(column) for column in zip(*results)]
+    return [statistics.median(own) for own in take_turns(rounds, *contenders)]
 
 
 def process_tree(pid: str, generations: int = 100) -> Iterator[str]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Callable
 
-from harness import ROOT, Bench
+from harness import ROOT, Bench, take_turns
 
 HUMANEVAL = "humaneval/HumanEval.jsonl.gz"
 HUMANEVAL_PLUS = "evalplus/HumanEvalPlus.jsonl.gz"
@@ -34,8 +34,8 @@ def read_lines(path: Path) -> list[Any]:
 
 def typical(rounds: int, *contenders: Callable[[], Outcome]) -> list[Outcome]:
     """Each contender's median outcome, after taking turns."""
-    turns = [[contender() for contender in contenders] for _ in range(rounds)]
-    return [sorted(own, key=lambda outcome: outcome.seconds)[rounds // 2] for own in zip(*turns)]
+    turns = take_turns(rounds, *contenders)
+    return [sorted(own, key=lambda outcome: outcome.seconds)[rounds // 2] for own in turns]
 
 
 def environment(bench: Bench, **more: str) -> dict[str, str]:

@@ -15,9 +15,10 @@ import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
-from harness import ROOT
+from harness import ROOT, process_tree
 from serving import Connection, serving
 
 # Each stops by itself, should a limit fail.
@@ -50,12 +51,11 @@ def sample(number: int) -> tuple[object, str]:
 
 def tree_memory(pid: int) -> int:
     """Of the server and its sandboxes, in KiB."""
-    try:
-        total = int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * 4
-        lists = [path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children")]
-    except OSError:
-        return 0
-    return total + sum(tree_memory(int(child)) for child in " ".join(lists).split())
+    total = 0
+    for member in process_tree(str(pid)):
+        with suppress(OSError):
+            total += int(Path(f"/proc/{member}/statm").read_text().split()[1]) * 4
+    return total
 
 
 class Soak:

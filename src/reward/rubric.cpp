@@ -21,14 +21,16 @@ bool says_any(const Text& text, const Phrases& phrases, const WordSet& given = W
 }
 
 bool describes(const Text& text, const Terms& terms, const WordSet& given) {
-  int groups = 0;
-  bool own_words = false;
+  Mention mention;
+  unsigned bit = 1;
   for (const Phrases* group : {&terms.cause, &terms.effect, &terms.remedy}) {
-    if (!says_any(text, *group)) continue;
-    ++groups;
-    own_words = own_words || says_any(text, *group, given);
+    if (says_any(text, *group)) {
+      mention.groups |= bit;
+      mention.in_own_words = mention.in_own_words || says_any(text, *group, given);
+    }
+    bit *= 2;
   }
-  return groups >= 2 && own_words;
+  return mention.described();
 }
 
 bool names(const Text& text, const Defect& defect) {
