@@ -1,5 +1,5 @@
 // The fork server's loop, as a Python extension that needs neither Python's headers nor a C++
-// library. After a fork, each page that either side writes is a fault: the loop in server.py
+// library. After a fork, each page that either side writes is a fault: the loop in forking.py
 // writes about sixty of them, and this one a handful.
 #include <fcntl.h>
 #include <sys/resource.h>
