@@ -202,6 +202,48 @@ def test_the_tests_decide_how_the_run_ends(proctor, main, status):
     assert (verdict["status"], verdict["integrity"]) == (status, "shared"), verdict
 
 
+@pytest.mark.parametrize(("expected", "status"), [(100_000, "passed"), (0, "wrong_answer")])
+def test_waiting_for_a_thread_deep_in_recursion_costs_no_memory(proctor, expected, status):
+    body = """
+    static int depth(int n, Runnable bottom) {
+      if (n > 0) return depth(n - 1, bottom) + 1;
+      bottom.run();
+      return 0;
+    }
+    """
+    main = f"""
+    var deep = new java.util.concurrent.CountDownLatch(1);
+    Thread first = Thread.currentThread();
+    Runnable linger = () -> {{
+      deep.countDown();
+      while (!returning || first.getState() != Thread.State.WAITING) Thread.yield();
+    }};
+    new Thread(() -> {{ assert Solution.depth(100_000, linger) == {expected}; }}).start();
+    deep.await();
+    returning = true;
+    """
+    members = "static volatile boolean returning;"
+    verdict = run_tests(proctor, body, main, "--memory", "128M", members=members)
+    assert verdict["status"] == status, verdict
+
+
+def test_a_thread_is_awaited_in_any_group_and_among_many_daemons(proctor):
+    main = """
+    ThreadGroup root = Thread.currentThread().getThreadGroup().getParent();
+    for (int i = 0; i < 20; i++) {
+      Thread idle = new Thread(root, () -> Solution.nap(60_000));
+      idle.setDaemon(true);
+      idle.start();
+    }
+    new Thread(new ThreadGroup(root, "other"), () -> { Solution.nap(200); assert false; }).start();
+    """
+    body = """
+    static void nap(long ms) { java.util.concurrent.locks.LockSupport.parkNanos(ms * 1_000_000); }
+    """
+    verdict = run_tests(proctor, body, main)
+    assert verdict["status"] == "wrong_answer", verdict
+
+
 def test_a_failure_shows_the_line_of_the_solution_and_no_driver(proctor, tier):
     verdict = run_tests(
         proctor, "static int f(int n) { return 1 / n; }", "Solution.f(0);", "--isolation", tier

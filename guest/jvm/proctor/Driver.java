@@ -140,7 +140,7 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler {
   private void awaitOtherThreads() {
     for (boolean waited = true; waited;) {
       waited = false;
-      for (Thread thread : Thread.getAllStackTraces().keySet()) {
+      for (Thread thread : liveThreads()) {
         if (thread.isDaemon() || thread == Thread.currentThread() || thread == launcher) continue;
         waited = true;
         try {
@@ -149,6 +149,16 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler {
           break;
         }
       }
+    }
+  }
+
+  /** Thread.getAllStackTraces would take 5 KB of memory for each frame of a deep recursion. */
+  private Thread[] liveThreads() {
+    ThreadGroup root = launcher.getThreadGroup().getParent();
+    for (int room = 16; ; room *= 2) {
+      Thread[] threads = new Thread[room];
+      int count = root.enumerate(threads);
+      if (count < room) return Arrays.copyOf(threads, count);
     }
   }
 }
