@@ -227,6 +227,14 @@ def test_waiting_for_a_thread_deep_in_recursion_costs_no_memory(proctor, expecte
     assert verdict["status"] == status, verdict
 
 
+def test_an_exit_from_deep_in_a_recursion_costs_no_memory(proctor):
+    body = "static void down(int n, Runnable r) { if (n > 0) down(n - 1, r); else r.run(); }"
+    main = "Solution.down(800_000, () -> System.exit(0)); assert false;"
+    main = f'new Thread(null, () -> {{ {main} }}, "deep", 128 << 20).start();'
+    verdict = run_tests(proctor, body, main, "--memory", "160M")
+    assert verdict["status"] == "passed", verdict
+
+
 def test_a_thread_is_awaited_in_any_group_and_among_many_daemons(proctor):
     main = """
     ThreadGroup root = Thread.currentThread().getThreadGroup().getParent();

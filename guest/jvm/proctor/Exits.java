@@ -1,8 +1,7 @@
 package proctor;
 
 import java.lang.StackWalker.StackFrame;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Iterator;
 
 /**
  * Stands in for System.exit, Runtime.exit and Runtime.halt in the user's classes (see
@@ -18,7 +17,8 @@ public final class Exits {
   public static void exit(int code) {
     Driver driver = Driver.current;
     StackTraceElement[] frames = new Throwable().getStackTrace();
-    if (!isTestsOwn(driver.program)) {
+    StackWalker walker = StackWalker.getInstance(StackWalker.Option.SHOW_HIDDEN_FRAMES);
+    if (!walker.walk(stack -> isTestsOwn(driver.program, stack.iterator()))) {
       String message = "the solution ended the process, with exit code " + code;
       driver.finish(driver.failures.of("incomplete", message, frames));
     } else if (code != 0) {
@@ -33,11 +33,10 @@ public final class Exits {
    * The tests must be on the stack, and the solution must not, except below a callback of theirs.
    * Hidden frames count, since a method reference has no other.
    */
-  private static boolean isTestsOwn(Program program) {
-    List<StackFrame> frames = new ArrayList<>();
-    StackWalker.getInstance(StackWalker.Option.SHOW_HIDDEN_FRAMES).forEach(frames::add);
+  private static boolean isTestsOwn(Program program, Iterator<StackFrame> frames) {
     StackFrame outermost = null;
-    for (StackFrame frame : frames) {
+    while (frames.hasNext()) {
+      StackFrame frame = frames.next();
       Program.Place place = program.place(frame.getClassName(), frame.getLineNumber());
       if (place == null || place.role.equals("support")) continue;
       if (place.role.equals("solution")) return outermost != null && isCallback(outermost);
