@@ -1,5 +1,6 @@
 """The life of sessions, their lists and events, and what all of Boxline's routes share."""
 
+import json
 import os
 import signal
 import sqlite3
@@ -181,6 +182,40 @@ def test_events_are_paged_and_streamed(shell):
     assert next(stream)["data"]["op"] == "delete"
     shell.stop()
     assert [event["type"] for event in stream] == ["lifecycle"]
+
+
+def test_silent_streams_send_signs_of_life(boxline_server, shell):
+    path = f"/v1/sessions/{shell.id}"
+    with closing(boxline_server.connect()) as events, closing(boxline_server.connect()) as command:
+        events.request("GET", f"{path}/events/stream?after=1")
+        command.request("POST", f"{path}/shell/exec", '{"command": "sleep 100", "stream": true}')
+        assert events.getresponse().readline() == b": ping\n"
+        assert json.loads(command.getresponse().readline()) == {"type": "ping"}
+
+
+def test_a_session_is_deleted_30_days_after_it_stopped(start_boxline):
+    server = start_boxline()
+    ids = {}
+    for days in (29, 31):
+        session = client(server).sessions.create(**SHELL_ONLY)
+        session.files.write(f"note-{days}", "saved")
+        ids[days] = session.stop().id
+    server.stop()
+    day = 24 * 3600 * 1000
+    with closing(sqlite3.connect(server.data / "proctor.db")) as database, database:
+        for days, session_id in ids.items():
+            database.execute(
+                "UPDATE sessions SET started = started - ?, document = "
+                "json_set(document, '$.stoppedAt', json_extract(document, '$.stoppedAt') - ?) "
+                "WHERE id = ?",
+                (40 * day, days * day, session_id),
+            )
+    assert list(server.data.rglob("note-31"))
+
+    sessions = client(start_boxline()).sessions
+    eventually(lambda: sessions.get(ids[31]).deleteReason == "retention")
+    eventually(lambda: not any("note-31" in names for _, _, names in os.walk(server.data)))
+    assert sessions.get(ids[29]).resume().exec("cat note-29")["stdout"] == "saved"
 
 
 def is_running(marker):
