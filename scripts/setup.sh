@@ -105,8 +105,12 @@ install_kotlin() {
   link_tool "$TOOLS/kotlin/bin/kotlinc"
 }
 
-install_toolchains() {
+install_java() {
   command -v javac >/dev/null || install_packages default-jdk-headless
+}
+
+install_toolchains() {
+  install_java
   install_typescript
   install_kotlin
 }

@@ -22,7 +22,8 @@ build_web() {
   web_stamp >web/built/stamp
 }
 
-prettier_on_web() {
+run_prettier() {
   install_web_packages
-  (cd web && node_modules/.bin/prettier --log-level warn --print-width 100 "$1" src styles build.mjs)
+  (cd web && node_modules/.bin/prettier --log-level warn --print-width 100 "$1" \
+    src styles build.mjs ../guest/typescript/*.ts ../fuzz/*.js)
 }

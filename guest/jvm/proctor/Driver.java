@@ -155,7 +155,7 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler {
   /** Thread.getAllStackTraces would take 5 KB of memory for each frame of a deep recursion. */
   private Thread[] liveThreads() {
     ThreadGroup root = launcher.getThreadGroup().getParent();
-    for (int room = 16; ; room *= 2) {
+    for (int room = 16;; room *= 2) {
       Thread[] threads = new Thread[room];
       int count = root.enumerate(threads);
       if (count < room) return Arrays.copyOf(threads, count);

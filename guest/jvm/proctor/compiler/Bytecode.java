@@ -74,6 +74,10 @@ final class Bytecode {
   }
 
   private int length(int at) {
+    return file.within(at, declaredLength(at), 1);
+  }
+
+  private int declaredLength(int at) {
     int aligned = start + (at - start + 4 & ~3);
     switch (opcode(at)) {
       case WIDE:

@@ -77,6 +77,12 @@ final class ClassFile {
     return ByteBuffer.wrap(bytes).getInt(offset);
   }
 
+  /** A length that the file declares, checked so that skipping it moves on and stays inside. */
+  int within(int offset, int length, int least) {
+    if (length >= least && length <= bytes.length - offset) return length;
+    throw new IndexOutOfBoundsException("a length of " + length + " at byte " + offset);
+  }
+
   int tag(int constant) {
     return constants[constant] == 0 ? 0 : bytes[constants[constant]];
   }
@@ -92,6 +98,12 @@ final class ClassFile {
         .readUTF();
   }
 
+  /** As "java/lang/System.exit". */
+  String methodName(int constant) throws IOException {
+    return text(reference(reference(constant, 0), 0)) + "."
+        + text(reference(reference(constant, 1), 0));
+  }
+
   private int next() {
     at += 2;
     return uint16(at - 2);
@@ -102,7 +114,7 @@ final class ClassFile {
     Map<String, Integer> found = new HashMap<>();
     for (int count = next(); count > 0; count--) {
       found.put(text(next()), at + 4);
-      at += 4 + int32(at);
+      at += 4 + within(at + 4, int32(at), 0);
     }
     return found;
   }

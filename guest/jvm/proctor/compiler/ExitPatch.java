@@ -34,8 +34,7 @@ final class ExitPatch {
     Set<Integer> onceVirtual = new HashSet<>();
     for (int constant = 1; constant < file.constants.length; constant++) {
       if (file.tag(constant) != ClassFile.METHOD) continue;
-      String owner = file.text(file.reference(file.reference(constant, 0), 0));
-      String method = owner + "." + file.text(file.reference(file.reference(constant, 1), 0));
+      String method = file.methodName(constant);
       if (method.equals("java/lang/System.exit")) {
         redirect(constant, "(I)V");
       } else if (method.equals("java/lang/Runtime.exit")
