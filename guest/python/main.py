@@ -16,7 +16,8 @@ else:
 
 
 class BundleImporter:
-    def __init__(self, modules: "dict[str, tuple[bool, bytes]]") -> None:
+    def __init__(self, bundle: bytes, modules: "dict[str, tuple[bool, int]]") -> None:
+        self.bundle = memoryview(bundle)
         self.modules = modules
 
     def find_spec(self, name: str, path: object, target: object = None) -> "ModuleSpec | None":
@@ -28,13 +29,15 @@ class BundleImporter:
         return None
 
     def exec_module(self, module: "ModuleType") -> None:
-        exec(marshal.loads(self.modules[module.__name__][1]), module.__dict__)
+        start = self.modules[module.__name__][1]
+        exec(marshal.loads(self.bundle[start:]), module.__dict__)
 
 
 def main() -> None:
     with open(sys.path[0] + "/bundle", "rb") as file:
-        sys.path[:], sys.prefix, sys.exec_prefix, modules = marshal.loads(file.read())
-    sys.meta_path.insert(0, BundleImporter(modules))
+        bundle = file.read()
+    sys.path[:], sys.prefix, sys.exec_prefix, modules = marshal.loads(bundle)
+    sys.meta_path.insert(0, BundleImporter(bundle, modules))
 
     from _proctor import server
 

@@ -17,11 +17,14 @@ def describe(sources: "dict[str, bytes]") -> "dict[str, object]":
     def compiled(name: str) -> bytes:
         return marshal.dumps(compile(sources[name], "<proctor>/" + name, "exec"))
 
+    # The bundle is an index, and then the modules, which it locates from the end of the file.
     modules = {}
+    code = b""
     for name in sources:
         if name.startswith("_proctor/"):
             module = name[: -len(".py")].replace("/__init__", "").replace("/", ".")
-            modules[module] = (name.endswith("/__init__.py"), compiled(name))
+            code = compiled(name) + code
+            modules[module] = (name.endswith("/__init__.py"), -len(code))
 
     # Only a prefix's program folders: it may also be a home folder or a project.
     prefixes = {sys.prefix, sys.exec_prefix, sys.base_prefix, sys.base_exec_prefix}
@@ -42,7 +45,7 @@ def describe(sources: "dict[str, bytes]") -> "dict[str, object]":
         # Other builds lay out their objects in other ways than the stable ABI's.
         "has_stable_abi": sys.implementation.name == "cpython" and not sys.abiflags,
         "main": importlib.util.MAGIC_NUMBER + bytes(12) + compiled("main.py"),
-        "bundle": marshal.dumps((path, sys.prefix, sys.exec_prefix, modules)),
+        "bundle": marshal.dumps((path, sys.prefix, sys.exec_prefix, modules)) + code,
     }
 
 

@@ -35,9 +35,13 @@ std::pair<Fd, Fd> make_socket_pair() {
   return {Fd(ends[0]), Fd(ends[1])};
 }
 
-Fd make_sealed_file(std::string_view content) {
+Fd make_sealed_file(std::string_view content) { return make_sealed_file(std::span(&content, 1)); }
+
+Fd make_sealed_file(std::span<const std::string_view> parts) {
   Fd file(must(::memfd_create("input", MFD_CLOEXEC | MFD_ALLOW_SEALING), "make a memory file"));
-  if (!write_all(file.get(), content)) throw_errno("fill a memory file");
+  for (const std::string_view part : parts) {
+    if (!write_all(file.get(), part)) throw_errno("fill a memory file");
+  }
   must(::fcntl(file.get(), F_ADD_SEALS, F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_WRITE | F_SEAL_SEAL),
        "seal a memory file");
   must(::lseek(file.get(), 0, SEEK_SET), "rewind a memory file");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -36,6 +37,7 @@ std::pair<Fd, Fd> make_socket_pair();
 
 /// A regular file in memory that holds `content` and that nobody can change.
 Fd make_sealed_file(std::string_view content);
+Fd make_sealed_file(std::span<const std::string_view> parts);
 
 /// On failure, these leave the cause in errno.
 bool write_all(int fd, std::string_view data);

@@ -123,7 +123,12 @@ Outline program_outline() {
 
 ExitCode dispatch(int argc, char** argv) {
   CLI::App app(purpose, "proctor");
-  const Commands commands = make_commands();
+  Commands commands = make_commands();
+  // Declaring every command's flags would take a millisecond of each run.
+  const auto is_other = [&](const auto& command) {
+    return argc < 2 || std::string_view(argv[1]) != command->name;
+  };
+  if (!std::ranges::all_of(commands, is_other)) std::erase_if(commands, is_other);
   declare_program(app, commands);
 
   const bool json = std::count(argv, argv + argc, std::string_view("--json")) > 0;

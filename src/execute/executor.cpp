@@ -69,7 +69,7 @@ sandbox::Box& Executor::box_of(Lane& lane) {
     spec.visible = toolchains_.visible;
     spec.visible.insert(spec.visible.end(), {"/usr/include", "/usr/local/include"});
     spec.hidden.insert(spec.hidden.end(), toolchains_.hidden.begin(), toolchains_.hidden.end());
-    spec.drivers = toolchains_.programs;
+    spec.drivers = sandbox::Drivers(toolchains_.programs);
   });
 }
 

@@ -12,7 +12,9 @@ std::string_view name(Isolation isolation) {
   return names.at(static_cast<std::size_t>(isolation));
 }
 
-Box::Box(const BoxSpec& spec) { keeper_ = spawn_keeper(keeper_name, pack(spec), control_); }
+Box::Box(const BoxSpec& spec) {
+  keeper_ = spawn_keeper(keeper_name, pack(spec), spec.drivers, control_);
+}
 
 Box::~Box() {
   close();

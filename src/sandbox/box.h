@@ -11,6 +11,7 @@
 #include "base/fd.h"
 #include "base/files.h"
 #include "base/units.h"
+#include "sandbox/drivers.h"
 
 namespace proctor::sandbox {
 
@@ -31,7 +32,7 @@ struct BoxSpec {
   Isolation isolation = Isolation::namespaces;
   std::vector<std::string> visible;  ///< Read-only paths, beyond the system's programs.
   std::vector<std::string> hidden;   ///< Paths that stay unreadable, even below a visible one.
-  std::vector<File> drivers;
+  Drivers drivers;
   std::vector<std::string> environment;  ///< NAME=value, beyond PATH, HOME, TMPDIR, LANG and TZ.
   std::vector<std::string> fork_server;  ///< The command of a warm fork server, if there is one.
   Bytes stack = 8_MiB;

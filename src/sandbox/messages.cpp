@@ -103,7 +103,6 @@ Value pack(const BoxSpec& spec) {
   return Value::List{static_cast<int>(spec.isolation),
                      Value::strings(spec.visible),
                      Value::strings(spec.hidden),
-                     pack_files(spec.drivers),
                      Value::strings(spec.environment),
                      Value::strings(spec.fork_server),
                      spec.stack.count,
@@ -115,12 +114,11 @@ BoxSpec unpack_spec(const Value& packed) {
   return {.isolation = static_cast<Isolation>(packed.at(0).integer()),
           .visible = packed.at(1).texts(),
           .hidden = packed.at(2).texts(),
-          .drivers = unpack_files(packed.at(3)),
-          .environment = packed.at(4).texts(),
-          .fork_server = packed.at(5).texts(),
-          .stack = unpack_bytes(packed.at(6)),
-          .disk = unpack_bytes(packed.at(7)),
-          .newest_landlock_abi = unpack_int(packed.at(8))};
+          .environment = packed.at(3).texts(),
+          .fork_server = packed.at(4).texts(),
+          .stack = unpack_bytes(packed.at(5)),
+          .disk = unpack_bytes(packed.at(6)),
+          .newest_landlock_abi = unpack_int(packed.at(7))};
 }
 
 Value pack(const Job& job) {

@@ -13,6 +13,7 @@ namespace proctor::sandbox {
 constexpr const char* keeper_name = "proctor-keeper";
 constexpr int keeper_control_fd = 3;
 constexpr int keeper_spec_fd = 4;
+constexpr int keeper_drivers_fd = 5;
 
 /// The first item of each message.
 enum class Say {
@@ -38,7 +39,7 @@ bool send_message(int socket, const Value& message, std::span<const int> descrip
 /// Waits for a whole message. Gives nothing if the other end is gone.
 std::optional<Value> receive_message(int socket, std::vector<Fd>* descriptors = nullptr);
 
-Value pack(const BoxSpec& spec);
+Value pack(const BoxSpec& spec);  ///< Without its drivers, which go by descriptor.
 Value pack(const Job& job);
 Value pack(const Usage& usage);
 Value pack(const Exit& exit);

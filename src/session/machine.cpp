@@ -40,7 +40,7 @@ sandbox::ShellBoxSpec plan_box(const Spec& spec, const Workspace& files, const A
   sandbox::BoxSpec box{.isolation = spec.isolation,
                        .visible = spec.visible,
                        .hidden = spec.hidden,
-                       .drivers = spec.programs,
+                       .drivers = sandbox::Drivers(spec.programs),
                        .disk = std::min(spec.limits.disk, temporary_space)};
   box.visible.insert(box.visible.end(), tool_paths.begin(), tool_paths.end());
   if (spec.isolation == Isolation::namespaces) box.environment = proxy_variables(allowed);

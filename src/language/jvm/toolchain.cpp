@@ -70,8 +70,9 @@ class JvmRuntime : public Runtime {
  private:
   void open_boxes() {
     sandbox::BoxSpec& spec = options_.box;
-    spec.drivers = toolchain_.driver.files(cat(guest_digest("jvm"), toolchain_.jdk.stamp()),
-                                           [&] { return compile_driver(toolchain_.jdk, spec); });
+    spec.drivers = sandbox::Drivers(
+        toolchain_.driver.files(cat(guest_digest("jvm"), toolchain_.jdk.stamp()),
+                                [&] { return compile_driver(toolchain_.jdk, spec); }));
     server_.emplace(spec, server_job(), archive_.path());
     box_.emplace(spec);
   }

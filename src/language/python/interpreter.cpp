@@ -103,11 +103,12 @@ std::unique_ptr<Toolchain> find_python(const ToolchainOptions& options) {
   interpreter->path = description["executable"].text();
   interpreter->visible = description["visible"].texts();
   interpreter->data_sets = description["data_sets"].texts();
-  interpreter->drivers = {{"main.pyc", description["main"].text()},
-                          {"bundle", description["bundle"].text()}};
+  std::vector<sandbox::Drivers::Entry> drivers = {{"main.pyc", description["main"].text()},
+                                                  {"bundle", description["bundle"].text()}};
   if (description["has_stable_abi"].boolean()) {
-    interpreter->drivers.push_back({"forking.so", {std::begin(forking), std::end(forking)}});
+    drivers.push_back({"forking.so", {reinterpret_cast<const char*>(forking), sizeof forking}});
   }
+  interpreter->drivers = sandbox::Drivers(drivers);
   return interpreter;
 }
 

@@ -11,7 +11,7 @@ class Interpreter : public Toolchain {
 
   std::vector<std::string> visible;
   std::vector<std::string> data_sets;  ///< Files in its packages that may hold answers.
-  std::vector<File> drivers;
+  sandbox::Drivers drivers;
 };
 
 std::unique_ptr<Toolchain> find_python(const ToolchainOptions& options);

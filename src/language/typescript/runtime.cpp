@@ -106,10 +106,11 @@ class TypeScriptRuntime : public Runtime {
     compiler_box_.emplace(spec_);
     sandbox::BoxSpec spec = spec_;
     spec.stack = largest_stack;
-    spec.drivers = toolchain_.driver.files(
+    std::vector<File> driver = toolchain_.driver.files(
         cat(guest_digest("typescript"), file_stamp(toolchain_.compiler.back())),
         [&] { return compile(guest_files("typescript"), {}); });
-    std::erase_if(spec.drivers, [](const File& file) { return !file.name.ends_with(".js"); });
+    std::erase_if(driver, [](const File& file) { return !file.name.ends_with(".js"); });
+    spec.drivers = sandbox::Drivers(driver);
     box_.emplace(spec);
   }
 

@@ -20,12 +20,12 @@ namespace {
 
 // Whatever proctor's own parent left open, ignored or blocked must not reach a job.
 void forget_inheritance() {
-  if (::syscall(SYS_close_range, keeper_spec_fd + 1, ~0U, 0) != 0) {
+  if (::syscall(SYS_close_range, keeper_drivers_fd + 1, ~0U, 0) != 0) {
     for (const std::string& name : list_folder("/proc/self/fd")) {
-      if (std::stoi(name) > keeper_spec_fd) ::close(std::stoi(name));
+      if (std::stoi(name) > keeper_drivers_fd) ::close(std::stoi(name));
     }
   }
-  ::fcntl(keeper_control_fd, F_SETFD, FD_CLOEXEC);
+  for (const int kept : {keeper_control_fd, keeper_drivers_fd}) ::fcntl(kept, F_SETFD, FD_CLOEXEC);
   const Fd null(must(::open("/dev/null", O_RDWR), "open /dev/null"));
   for (int stream = 0; stream < 3; ++stream) ::dup2(null.get(), stream);
   for (int signal = 1; signal < NSIG; ++signal) ::signal(signal, SIG_DFL);
@@ -46,7 +46,8 @@ void keep(bool for_shells) {
 
   const Value packed = wire::decode(read_all(Fd(keeper_spec_fd).get()).value_or(""));
   const ShellBoxSpec shells = for_shells ? unpack_shell_spec(packed) : ShellBoxSpec{};
-  const BoxSpec spec = for_shells ? shells.box : unpack_spec(packed);
+  BoxSpec spec = for_shells ? shells.box : unpack_spec(packed);
+  spec.drivers = Drivers(Fd(keeper_drivers_fd));
   const Identity identity =
       for_shells ? identity_for_workspace(shells.workspace) : choose_identity();
   View view = plan_view(spec);

@@ -63,11 +63,7 @@ void add_own_files(const BoxSpec& spec, const Identity& identity) {
              cat("sandbox:x:", identity.uid, ':', identity.gid, "::/tmp:/bin/sh\n"));
   write_file("./etc/group", cat("sandbox:x:", identity.gid, ":\n"));
   write_file("./etc/hosts", "127.0.0.1 localhost sandbox\n");
-  for (const File& file : spec.drivers) {
-    const std::string path = cat('.', namespace_home, "/drivers/", file.name);
-    write_file(path, file.content);
-    if (is_program(file.content)) ::chmod(path.c_str(), 0755);
-  }
+  spec.drivers.write_to(cat('.', namespace_home, "/drivers"));
   for (const char* folder : {"./proc", "./tmp", "./dev/shm", "./sandbox/work", "./sandbox/disk"}) {
     make_folders(folder);
   }

@@ -25,11 +25,7 @@ Scratch::Scratch(const BoxSpec& spec, const Identity& identity)
     must(::chown(home_.c_str(), identity.uid, identity.gid), "hand over the scratch folder");
     temporary_ = home_ + "/tmp";
     for (const std::string& folder : {work(), temporary_, home_ + "/drivers"}) make_folders(folder);
-    for (const File& file : spec.drivers) {
-      const std::string path = home_ + "/drivers/" + file.name;
-      write_file(path, file.content);
-      if (is_program(file.content)) ::chmod(path.c_str(), 0755);
-    }
+    spec.drivers.write_to(home_ + "/drivers");
   }
   std::vector<std::string> folders = {work(), temporary_};
   if (!on_host_) folders.emplace_back("/dev/shm");

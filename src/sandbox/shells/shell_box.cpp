@@ -25,7 +25,7 @@ ShellBoxSpec unpack_shell_spec(const Value& packed) {
 }
 
 ShellBox::ShellBox(const ShellBoxSpec& spec) {
-  keeper_ = spawn_keeper(shell_keeper_name, pack(spec), control_);
+  keeper_ = spawn_keeper(shell_keeper_name, pack(spec), spec.box.drivers, control_);
   std::vector<Fd> attached;
   const std::optional<Value> report = receive_message(control_.get(), &attached);
   if (!report || kind_of(*report) != Say::start) {
