@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 import time
 from pathlib import Path
 
@@ -40,12 +41,14 @@ def test_watch_judges_each_save(learner):
             process.terminate()
 
 
-def test_one_private_process_serves_repeated_tests(learner):
+@pytest.mark.parametrize("flags", [(), ("--python", "./python")])
+def test_one_private_process_serves_repeated_tests(learner, flags):
     learner.new()
-    learner("test", "work", code=1)
+    (learner.folder.parent / "python").symlink_to(sys.executable)
+    learner("test", "work", *flags, code=1)
     (process,) = warm_processes(learner)
     learner.write(RIGHT)
-    learner("test", "work")
+    learner("test", "work", *flags)
     assert warm_processes(learner) == {process}
     assert (learner.data / "warm").stat().st_mode & 0o077 == 0
     assert not any("proctor.db" in os.readlink(fd) for fd in (process / "fd").iterdir())

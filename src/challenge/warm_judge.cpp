@@ -124,7 +124,7 @@ void serve(const Place& place, const Fd& listener, Judge& judge, Seconds keep) {
   }
 }
 
-// It must not hold the caller's terminal, pipes or working folder.
+// It must not hold the caller's terminal or pipes.
 void detach(std::initializer_list<int> kept) {
   ::setsid();
   const int nothing = ::open("/dev/null", O_RDWR | O_CLOEXEC);
@@ -135,15 +135,23 @@ void detach(std::initializer_list<int> kept) {
       ::close(descriptor);
     }
   }
-  if (::chdir("/") != 0) ::_exit(1);
 }
 
-void start(const Place& place, std::optional<Judge>& judge, Seconds keep) {
+void start(const Place& place, const JudgeOptions& options, const Language& language,
+           Seconds keep) {
   const Fd listener = place.listen();
   if (!listener || ::fork() != 0) return;
-  detach({place.descriptor(), listener.get()});
-  serve(place, listener, *judge, keep);
-  judge.reset();
+  try {
+    detach({place.descriptor(), listener.get()});
+    // The client's judge has just lost its descriptors.
+    Judge judge(options);
+    // While a relative path still leads to it.
+    judge.toolchain(language);
+    must(::chdir("/"), "leave the working folder");
+    serve(place, listener, judge, keep);
+  } catch (const std::exception&) {
+    place.remove();
+  }
   ::_exit(0);
 }
 
@@ -151,8 +159,8 @@ void start(const Place& place, std::optional<Judge>& judge, Seconds keep) {
 
 Verdict test_warm(const Challenge& challenge, const std::string& code, const JudgeOptions& options,
                   const RunSettings& settings, const std::string& data_folder, Seconds keep) {
-  std::optional<Judge> judge(std::in_place, options);
-  const Toolchain& toolchain = judge->toolchain(*challenge.language);
+  Judge judge(options);
+  const Toolchain& toolchain = judge.toolchain(*challenge.language);
   const std::string key = cat(file_stamp("/proc/self/exe"), file_stamp(toolchain.path),
                               toolchain.version, options.isolation ? name(*options.isolation) : "");
   const Place place(data_folder + "/warm",
@@ -161,7 +169,7 @@ Verdict test_warm(const Challenge& challenge, const std::string& code, const Jud
   if (place.is_private() && keep > Seconds::zero()) {
     Fd server = place.connect();
     if (!server) {
-      start(place, judge, keep);
+      start(place, options, *challenge.language, keep);
       server = place.connect();
     }
     const Value request = Value::Map{{"challenge", challenge.pack()},
@@ -174,7 +182,7 @@ Verdict test_warm(const Challenge& challenge, const std::string& code, const Jud
       place.remove();
     }
   }
-  return challenge.test(*judge, code, settings);
+  return challenge.test(judge, code, settings);
 }
 
 }  // namespace proctor::challenge
