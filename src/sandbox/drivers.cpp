@@ -1,6 +1,5 @@
 #include "sandbox/drivers.h"
 
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 
@@ -37,17 +36,16 @@ Drivers::Drivers(const std::vector<Entry>& entries) : Drivers(pack(entries)) {}
 
 Drivers::Drivers(const std::vector<File>& files) : Drivers(entries_of(files)) {}
 
-Fd Drivers::packed() const {
-  if (!packed_) return pack({});
-  return Fd(must(::fcntl(packed_->get(), F_DUPFD_CLOEXEC, 0), "copy a descriptor"));
+std::shared_ptr<const Fd> Drivers::packed() const {
+  return packed_ ? packed_ : std::make_shared<const Fd>(pack({}));
 }
 
 void Drivers::write_to(const std::string& folder) const {
-  const Fd file = packed();
+  const std::shared_ptr<const Fd> file = packed();
   struct stat status{};
-  must(::fstat(file.get(), &status), "measure the drivers");
+  must(::fstat(file->get(), &status), "measure the drivers");
   const auto size = static_cast<std::size_t>(status.st_size);
-  void* const start = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file.get(), 0);
+  void* const start = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file->get(), 0);
   if (start == MAP_FAILED) throw_errno("map the drivers");
   const auto unmap = [size](void* address) { ::munmap(address, size); };
   const std::unique_ptr<void, decltype(unmap)> mapping(start, unmap);

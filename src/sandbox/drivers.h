@@ -23,8 +23,8 @@ class Drivers {
   explicit Drivers(const std::vector<File>& files);
   explicit Drivers(Fd packed) : packed_(std::make_shared<Fd>(std::move(packed))) {}
 
-  /// A descriptor of the packed files, for the constructor in another process.
-  Fd packed() const;
+  /// The sealed file, for the constructor in another process.
+  std::shared_ptr<const Fd> packed() const;
 
   void write_to(const std::string& folder) const;
 

@@ -26,7 +26,7 @@ pid_t spawn_keeper(const char* name, const Value& spec, const Drivers& drivers, 
   const Fd their_control = lifted(theirs);
   // In a file, so that we need not wait for the keeper to read it.
   const Fd packed_spec = lifted(make_sealed_file(wire::encode(spec)));
-  const Fd packed_drivers = lifted(drivers.packed());
+  const Fd packed_drivers = lifted(*drivers.packed());
 
   posix_spawn_file_actions_t actions;
   ::posix_spawn_file_actions_init(&actions);
