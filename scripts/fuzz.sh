@@ -47,7 +47,7 @@ fuzz_java() {
 # Not guided by coverage: Jazzer.js needs a newer C library than Debian 12's.
 fuzz_typescript() {
   install_typescript
-  command -v npm >/dev/null || install_packages npm
+  install_npm
   [[ -d $TOOLS/fast-check/node_modules/fast-check ]] ||
     npm install --silent --prefix "$TOOLS/fast-check" fast-check@4
   tsc -p guest/typescript --noEmit false --outDir build-fuzz/typescript

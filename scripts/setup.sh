@@ -86,10 +86,14 @@ link_tool() {
   ln -sf "$1" "$TOOLS/bin/"
 }
 
+install_npm() {
+  command -v npm >/dev/null || install_packages nodejs npm
+}
+
 install_typescript() {
   command -v node >/dev/null || install_packages nodejs
   command -v tsc >/dev/null && return
-  command -v npm >/dev/null || install_packages npm
+  install_npm
   npm install --silent --prefix "$TOOLS/typescript" typescript@7
   link_tool "$TOOLS/typescript/node_modules/.bin/tsc"
 }

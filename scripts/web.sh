@@ -8,7 +8,7 @@ web_stamp() (
 )
 
 install_web_packages() {
-  command -v npm >/dev/null || install_packages nodejs npm
+  install_npm
   cmp -s web/package-lock.json web/node_modules/installed && return
   (cd web && npm ci --silent)
   cp web/package-lock.json web/node_modules/installed
