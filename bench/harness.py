@@ -47,6 +47,7 @@ class Bench:
     data: Path
     folder: Path  # Scratch space, removed afterwards.
     jobs: int
+    checkouts: Path | None = None  # Holds clones of public repositories, each as OWNER/NAME.
     tables: dict[str, str] = field(default_factory=dict)  # Findings other than speed, by name.
 
     @property
@@ -55,6 +56,11 @@ class Bench:
         if not (self.folder / "venv").exists():
             venv.create(self.folder / "venv", symlinks=True)
         return self.folder / "venv/bin/python3"
+
+    def checkout(self, repository: str) -> Path:
+        if self.checkouts is None or not (self.checkouts / repository).is_dir():
+            raise Skipped(f"it needs a clone of {repository}; see --checkouts")
+        return (self.checkouts / repository).resolve()
 
     def data_file(self, name: str) -> Path:
         if not (self.data / name).exists():

@@ -27,7 +27,7 @@ def table(rows: list[Row]) -> str:
 def publish(name: str, text: str) -> None:
     """Replaces what stands between `<!-- NAME -->` and `<!-- /NAME -->` in the docs."""
     place = re.compile(f"(<!-- {name} -->).*?(<!-- /{name} -->)", re.DOTALL)
-    for path in (ROOT / "README.md", ROOT / "docs/benchmarks.md"):
+    for path in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
         path.write_text(place.sub(lambda old: f"{old[1]}\n{text}\n{old[2]}", path.read_text()))
 
 
@@ -37,6 +37,12 @@ def main() -> None:
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     data = os.environ.get("PROCTOR_DATA", ROOT.parent / "shared" / "data")
     parser.add_argument("--data", type=Path, default=data, help="the folder of public data sets")
+    parser.add_argument(
+        "--checkouts",
+        type=Path,
+        default=os.environ.get("PROCTOR_CHECKOUTS"),
+        help="a folder with clones of public repositories, each as OWNER/NAME",
+    )
     parser.add_argument("--publish", action="store_true", help="write the results into the docs")
     options = parser.parse_args()
     if unknown := set(options.suites) - set(SUITES):
@@ -48,7 +54,11 @@ def main() -> None:
         print(f"\n## {name}\n", flush=True)
         with tempfile.TemporaryDirectory() as folder:
             bench = Bench(
-                ROOT / "build/proctor", options.data.resolve(), Path(folder), options.jobs
+                ROOT / "build/proctor",
+                options.data.resolve(),
+                Path(folder),
+                options.jobs,
+                options.checkouts,
             )
             try:
                 rows = importlib.import_module("suite_" + name).measure(bench)

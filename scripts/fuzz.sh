@@ -50,7 +50,7 @@ fuzz_typescript() {
   install_npm
   [[ -d $TOOLS/fast-check/node_modules/fast-check ]] ||
     npm install --silent --prefix "$TOOLS/fast-check" fast-check@4
-  tsc -p guest/typescript --noEmit false --outDir build-fuzz/typescript
+  tsc -p guest/node --noEmit false --outDir build-fuzz/typescript
   echo "== declarations_fuzz"
   NODE_PATH=$TOOLS/fast-check/node_modules node fuzz/declarations_fuzz.js "$1"
 }

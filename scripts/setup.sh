@@ -86,35 +86,15 @@ link_tool() {
   ln -sf "$1" "$TOOLS/bin/"
 }
 
-install_npm() {
-  command -v npm >/dev/null || install_packages nodejs npm
-}
-
-install_typescript() {
-  command -v node >/dev/null || install_packages nodejs
-  command -v tsc >/dev/null && return
-  install_npm
-  npm install --silent --prefix "$TOOLS/typescript" typescript@7
-  link_tool "$TOOLS/typescript/node_modules/.bin/tsc"
-}
-
-# Debian's own Kotlin is 1.3.
-install_kotlin() {
-  local conda
-  command -v kotlinc >/dev/null && ! dpkg-query -S "$(command -v kotlinc)" &>/dev/null && return
-  conda=$(command -v micromamba mamba conda | head -n 1) || true
-  [[ -n $conda ]] || die "Kotlin 2 comes from conda-forge: install micromamba, mamba or conda first"
-  "$conda" create --yes --quiet --prefix "$TOOLS/kotlin" --override-channels -c conda-forge \
-    'kotlin>=2,<3'
-  link_tool "$TOOLS/kotlin/bin/kotlinc"
-}
-
-install_java() {
-  command -v javac >/dev/null || install_packages default-jdk-headless
-}
+# Each file NAME.sh there defines setup_NAME, which installs what one family of languages needs.
+FAMILIES=()
+for family in scripts/setup/*.sh; do
+  # shellcheck source=/dev/null
+  source "$family"
+  FAMILIES+=("$(basename "$family" .sh)")
+done
 
 install_toolchains() {
-  install_java
-  install_typescript
-  install_kotlin
+  local family
+  for family in "${FAMILIES[@]}"; do "setup_$family"; done
 }

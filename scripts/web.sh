@@ -25,5 +25,5 @@ build_web() {
 run_prettier() {
   install_web_packages
   (cd web && node_modules/.bin/prettier --log-level warn --print-width 100 "$1" \
-    src styles build.mjs ../guest/typescript/*.ts ../fuzz/*.js)
+    src styles build.mjs ../guest/node/*.ts ../fuzz/*.js)
 }

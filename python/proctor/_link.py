@@ -1,4 +1,4 @@
-"""The conversation with one `proctor pipe` process; src/service/pipe.h has its messages.
+"""The conversation with one `proctor pipe` process; src/services/request/pipe.h has its messages.
 
 A thread of its own writes, so that no caller blocks, and no interrupt can tear a line. Another
 reads, and completes the futures.

@@ -1,7 +1,7 @@
 """`proctor eval` on a Ray cluster.
 
 The program still reads the files, writes the results and reports; it hands its samples over a
-socket to be judged. src/eval/relay.h has the messages.
+socket to be judged. src/features/eval/relay.h has the messages.
 """
 
 from __future__ import annotations

@@ -1,0 +1,10 @@
+proctor_layer(cli eval server solve)
+
+add_executable(proctor main.cpp)
+target_link_libraries(proctor PRIVATE cli)
+target_compile_definitions(cli PRIVATE PROCTOR_VERSION="${PROJECT_VERSION}")
+set_target_properties(proctor PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(NOT PROCTOR_FUZZ)
+  target_link_options(proctor PRIVATE -static-libstdc++ -static-libgcc -Wl,--gc-sections)
+endif()
+install(TARGETS proctor)

@@ -1,0 +1,18 @@
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "app/cli/command.h"
+#include "core/sandbox/box.h"
+
+int main(int argc, char** argv) {
+  proctor::sandbox::become_keeper_if_asked(argc, argv);
+  // A closed standard stream would otherwise be filled by one of our own pipes.
+  for (int stream = 0; stream <= STDERR_FILENO; ++stream) {
+    if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDWR);
+  }
+  // If our parent ignores it, we could not learn how a child ended.
+  std::signal(SIGCHLD, SIG_DFL);
+  return proctor::cli::dispatch(argc, argv);
+}

@@ -1,0 +1,142 @@
+#include "app/server/judging/desk.h"
+
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include <array>
+#include <cmath>
+#include <ctime>
+
+#include "core/base/text.h"
+#include "core/value/json.h"
+
+namespace proctor::server {
+namespace {
+
+constexpr Bytes largest_body = 32_MiB;
+// Orchestrators commonly kill a process 30 seconds after they ask it to stop.
+constexpr Seconds time_to_drain{25};
+
+struct Progress {
+  explicit Progress(std::size_t jobs) : left(jobs) {}
+
+  std::atomic<std::size_t> left;
+  std::atomic<bool> started = false, cancelled = false;
+  Fd done{must(::eventfd(0, EFD_CLOEXEC), "wait for a lane")};
+};
+
+int milliseconds_until(Clock::time_point time) {
+  return static_cast<int>(std::max(0.0, std::ceil(Seconds(time - Clock::now()).count() * 1000)));
+}
+
+std::string utc_now() {
+  timespec now{};
+  ::clock_gettime(CLOCK_REALTIME, &now);
+  tm parts{};
+  std::array<char, 32> text{};
+  std::strftime(text.data(), text.size(), "%FT%T.", ::gmtime_r(&now.tv_sec, &parts));
+  return cat(text.data(), cat(1000 + now.tv_nsec / 1'000'000).substr(1), 'Z');
+}
+
+double resident_bytes() {
+  const std::string pages = try_read_file("/proc/self/statm").value_or("0 0");
+  return std::stod(pages.substr(pages.find(' '))) * ::getpagesize();
+}
+
+}  // namespace
+
+Desk::End Desk::perform(const Request& request, std::vector<Job> jobs,
+                        std::optional<Clock::time_point> start_by) {
+  if (draining_) return End::draining;
+  if (jobs.empty()) return End::done;
+  const auto progress = std::make_shared<Progress>(jobs.size());
+  std::vector<request::Queue::Task> tasks;
+  tasks.reserve(jobs.size());
+  for (Job& job : jobs) {
+    auto work = [this, progress, queued = Clock::now(), run = std::move(job.work)] {
+      progress->started = true;
+      metrics_.observe(Metrics::queue_wait, "", Clock::now() - queued);
+      run(progress->cancelled);
+      if (--progress->left == 0) ::eventfd_write(progress->done.get(), 1);
+    };
+    tasks.push_back({std::move(work), {progress, &progress->cancelled}, job.suite});
+  }
+  if (!queue_.add(std::move(tasks), start_by ? SIZE_MAX : settings_.most_waiting)) return End::full;
+
+  std::array<pollfd, 2> events = {{{progress->done.get(), POLLIN}, {request.socket, POLLRDHUP}}};
+  while (true) {
+    const int patience = start_by && !progress->started ? milliseconds_until(*start_by) : -1;
+    const int ready = ::poll(events.data(), events.size(), patience);
+    if (ready < 0 || (ready == 0 && progress->started)) continue;
+    if (events[0].revents != 0) return End::done;
+    progress->cancelled = true;
+    queue_.purge();
+    if (ready == 0) return End::late;
+    return draining_ ? End::draining : End::client_gone;
+  }
+}
+
+void Desk::add_route(Router& router, const char* path, Route handler) {
+  auto answer = [this, &router, path, handler = std::move(handler)](const Request& request,
+                                                                    Clock::time_point came) {
+    Value::Map line = {{"event", "request"}, {"id", request.id}, {"route", path}};
+    Response response;
+    try {
+      response = handler(request, came, line);
+    } catch (const std::exception& error) {
+      line.emplace_back("error", shorten(error.what(), 400));
+      response = router.failure(request);
+    }
+    const Seconds took = Clock::now() - came;
+    const std::string route = cat("route=\"", path, '"');
+    metrics_.count(Metrics::requests, cat(route, ",code=\"", response.status, '"'));
+    metrics_.observe(Metrics::latency, route, took);
+    line.insert(line.end(),
+                {{"code", response.status}, {"milliseconds", std::round(took.count() * 1e4) / 10}});
+    log(std::move(line));
+    return response;
+  };
+  router.quick(
+      "POST", path,
+      [answer = std::move(answer)](const Request& request) {
+        return Response{.later = [&, came = Clock::now()] { return answer(request, came); }};
+      },
+      {.largest_body = largest_body});
+}
+
+void Desk::drain() {
+  draining_ = true;
+  const auto [waiting, running] = queue_.load();
+  if (waiting + running == 0) return;
+  log({{"event", "draining"}, {"waiting", waiting}, {"running", running}});
+  log({{"event", "drained"}, {"complete", queue_.wait_until_empty(time_to_drain)}});
+}
+
+void Desk::log(Value::Map fields) {
+  fields.emplace(fields.begin(), "time", utc_now());
+  const std::string line = json::write(fields) + '\n';
+  const std::scoped_lock lock(log_mutex_);
+  // A log that nobody reads must not stop the judging.
+  pollfd stream{.fd = STDERR_FILENO, .events = POLLOUT};
+  if (::poll(&stream, 1, 0) <= 0 || !write_all(STDERR_FILENO, line)) {
+    metrics_.count(Metrics::dropped_lines, "");
+  }
+}
+
+std::string Desk::exposition() const {
+  const auto [waiting, running] = queue_.load();
+  const auto gauge = [](const char* name, const char* help, auto value) {
+    return Metrics::heading({name, help}, "gauge") + cat(name, ' ', value, '\n');
+  };
+  return cat(gauge("proctor_queue_waiting", "Jobs that wait for a lane.", waiting),
+             gauge("proctor_queue_limit", "With so many waiting, requests get 429.",
+                   settings_.most_waiting),
+             gauge("proctor_lanes", "Jobs that can run at once.", settings_.jobs),
+             gauge("proctor_lanes_busy", "Jobs that are running.", running),
+             gauge("process_resident_memory_bytes", "The server's memory, without its sandboxes.",
+                   resident_bytes()),
+             metrics_.text());
+}
+
+}  // namespace proctor::server

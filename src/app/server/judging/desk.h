@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "app/server/judging/metrics.h"
+#include "app/server/services.h"
+#include "services/http/server/router.h"
+#include "services/request/queue.h"
+
+namespace proctor::server {
+
+/// What the routes that run code share: one queue for the lanes, the metrics and the log.
+class Desk {
+ public:
+  struct Job {
+    /// Must not throw, and must own what it uses: it may outlast its request.
+    std::function<void(const std::atomic<bool>& cancelled)> work;
+    const request::Suite* suite = nullptr;
+  };
+
+  enum class End { done, full, draining, late, client_gone };
+
+  explicit Desk(const Settings& settings) : settings_(settings), queue_(settings.jobs) {}
+
+  /// Queues the jobs and waits for them. With `start_by`, they are queued however many wait, and
+  /// given up unless they have started by then.
+  End perform(const Request& request, std::vector<Job> jobs,
+              std::optional<Clock::time_point> start_by = {});
+
+  /// A POST route whose requests are counted and logged. `handler` may block; it is given the time
+  /// at which the request came, and may add to its line of the log.
+  using Route = std::function<Response(const Request&, Clock::time_point, Value::Map& log)>;
+  void add_route(Router& router, const char* path, Route handler);
+
+  /// Takes no more jobs, and waits a while for those that it has.
+  void drain();
+
+  Metrics& metrics() { return metrics_; }
+  std::string exposition() const;
+
+ private:
+  void log(Value::Map fields);
+
+  const Settings& settings_;
+  Metrics metrics_;
+  std::atomic<bool> draining_ = false;
+  std::mutex log_mutex_;
+  request::Queue queue_;  ///< Last, as its tasks use the rest.
+};
+
+}  // namespace proctor::server

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/judge/tests.h"
+#include "core/judge/verdict.h"
+#include "core/language/language.h"
+
+namespace proctor {
+
+class Lane;
+
+struct JudgeOptions {
+  std::optional<sandbox::Isolation> isolation;  ///< Unset: the strongest that works, never `none`.
+  ToolchainOptions toolchains;
+  std::vector<std::string> hidden;  ///< The user's input files and folders.
+  bool batch = false;               ///< Many submissions follow, so warming up pays.
+};
+
+struct RunSettings {
+  Seconds timeout{5};
+  Bytes memory = 512_MiB;
+  std::optional<Integrity> integrity;  ///< Unset: sealed wherever the tests allow it.
+  bool fail_fast = false;
+  bool describe_passed = true;  ///< Whether passing cases, too, keep their input and values.
+};
+
+/// The one path to a verdict. Any number of threads may call it: each takes an idle lane (a set of
+/// warm sandboxes) or starts a new one. A lane that fails is dropped, and its work tried once more.
+class Judge {
+ public:
+  explicit Judge(JudgeOptions options);
+  ~Judge();
+
+  /// Throws InputError where the settings cannot be met, and JudgeError for a fault of proctor or
+  /// the machine. Nothing that the submission does makes it throw.
+  Verdict judge(const Submission& submission, const Tests& tests, const RunSettings& settings);
+
+  /// Runs one of a language's trusted helpers in a sandbox, on `request`, and gives its answer.
+  Value run_tool(const Language& language, std::string_view tool, const Value::Map& request);
+
+  /// Lends a lane, to run a program for which no verdict is wanted. After a fault, `work` is called
+  /// again with another.
+  void with_lane(const std::function<void(Lane&)>& work);
+
+  /// Throws MissingToolchain.
+  const Toolchain& toolchain(const Language& language);
+
+  /// The tier in use, found by running a job in it. Throws JudgeError where none works.
+  sandbox::Isolation isolation();
+
+  /// Empty unless the strongest tier was tried, and the machine does not allow it.
+  std::string why_not_namespaces();
+
+ private:
+  class Lanes;
+  std::unique_ptr<Lanes> lanes_;
+};
+
+}  // namespace proctor

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "core/judge/trial.h"
+
+namespace proctor {
+
+/// Gathers the events of a test program into cases. Where the solution shares the tests' process
+/// the bytes are hostile, and only an event that carries the token counts.
+class TestReport {
+ public:
+  enum class Ending {
+    none,
+    reported,    ///< `failure` says how, if it did not pass.
+    own_exit,    ///< The test file is exiting, and its code decides.
+    lost,        ///< The solution's process is gone.
+    unsealable,  ///< `reason` says why.
+    unfit,       ///< The tests can give no verdict on any solution; `reason` says why.
+    missing,     ///< The tests need what `reason` names, and `remedy` installs it.
+  };
+
+  /// A case that the sealed run leaves to a shared one.
+  struct Deferral {
+    std::string name, reason;
+  };
+
+  explicit TestReport(std::string token) : token_(std::move(token)) {}
+
+  void hear(std::string_view frame);
+
+  /// Lays `failure` on the case that was running. A file without cases becomes one, so named.
+  void write_to(Trial& trial, const std::string& file_name) &&;
+
+  Ending ending = Ending::none;
+  std::optional<Failure> failure;
+  std::string reason, remedy;
+  std::vector<CaseResult> cases;
+  std::vector<std::string> notes;
+  std::vector<Signal> signals;
+  std::vector<Deferral> deferred;
+
+ private:
+  void take(const Value& event);
+  std::size_t case_named(const std::string& name);
+
+  std::string token_;
+  std::multimap<std::string, std::size_t> not_run_;
+  std::optional<std::size_t> running_;
+};
+
+}  // namespace proctor

@@ -1,0 +1,48 @@
+#include "core/judge/tests.h"
+
+#include "core/value/wire.h"
+
+namespace proctor {
+namespace {
+
+struct ByEquality {
+  Equality rule;
+  bool operator()(const Value& got, const Value& expected) const {
+    return equal(got, expected, rule);
+  }
+};
+
+}  // namespace
+
+Comparison compare_by(Equality rule) { return ByEquality{rule}; }
+
+void CallTests::add(const Call& call) {
+  calls_.push_back(
+      {.name = call.name,
+       .expected = wire::encode(call.expected),
+       .caveat = call.caveat,
+       .request_offset = requests_.size(),
+       .must_raise = call.must_raise,
+       .accepts_identical = call.comparison && call.comparison(call.expected, call.expected),
+       .needs_same_size = call.comparison.target<ByEquality>() != nullptr,
+       .comparison = call.comparison});
+  requests_ +=
+      wire::frame(Value::List{call.function, call.arguments, Value::strings(call.keywords)});
+}
+
+Value CallTests::input(std::size_t index) const {
+  const std::string_view frame = std::string_view(requests_).substr(calls_[index].request_offset);
+  const Value call =
+      wire::decode(frame.substr(wire::header_size, wire::frame_size(frame)), wire::trusted_bounds);
+  const Value::List& arguments = call.at(1).items();
+  const Value::List& keywords = call.at(2).items();
+  if (keywords.empty() && !arguments.empty()) return arguments;
+  Value::Map named;
+  const std::size_t unnamed = arguments.size() - keywords.size();
+  for (std::size_t at = 0; at < arguments.size(); ++at) {
+    named.emplace_back(at < unnamed ? Value(at) : keywords[at - unnamed], arguments[at]);
+  }
+  return named;
+}
+
+}  // namespace proctor

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <string>
+
+#include "core/judge/judge.h"
+#include "core/sandbox/supervisor.h"
+
+namespace proctor {
+
+class Lane;
+
+/// How a case or a run went wrong.
+struct Failure {
+  Status status;
+  std::string message, traceback;
+  std::optional<Value> input, expected, got;
+
+  /// From a driver's failure map, which may be hostile. Throws ValueError.
+  static Failure read(const Value& reported);
+
+  void blame(CaseResult& result) const;
+};
+
+/// The judging of one submission on one lane: what the three kinds of tests have in common.
+struct Trial {
+  Lane& lane;
+  const Language& language;
+  const Submission& submission;
+  const RunSettings& settings;
+  Verdict verdict;
+
+  /// Gives nothing after a compile error, which it records.
+  std::optional<Program> build(Purpose purpose, const TestProgram* tests = nullptr);
+  std::optional<Program> accept(Build built);
+
+  /// Stops the process, and adds its output and usage to the verdict. Gives the limit of its box
+  /// that it passed, if any: that overrides whatever it reported.
+  std::optional<Failure> finish(sandbox::Process& process, Seconds grace = Seconds(0.002));
+
+  /// Why a stopped process gave `event` where a frame was due.
+  Failure cut_short(sandbox::Supervisor::Event event, const sandbox::Process& process) const;
+
+  /// Records a failure that no one case is to blame for.
+  void fail(const Failure& failure);
+
+  /// Sets the status, where `fail` has not: that of the first failing case.
+  Verdict conclude() &&;
+
+  bool failed = false;
+  std::string_view out_of_memory_text;  ///< Of the latest program that was built.
+};
+
+Failure broke_protocol();
+
+/// A value from a solution, cut down to a description where it is too large to keep.
+Value for_report(const Value& value, std::size_t encoded_size);
+
+}  // namespace proctor

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/language/language.h"
+
+namespace proctor {
+
+const Language& java();
+const Language& kotlin();
+
+}  // namespace proctor

@@ -1,0 +1,73 @@
+#include "core/language/node/typescript.h"
+
+#include "core/base/text.h"
+#include "core/language/node/toolchain.h"
+#include "core/language/shape.h"
+
+namespace proctor {
+namespace {
+
+constexpr std::string_view reserved =
+    "arguments await break case catch class const continue debugger default delete do else enum "
+    "eval export exports extends false finally for function if implements import in instanceof "
+    "interface let new null package private protected public require return static super switch "
+    "this throw true try typeof var void while with yield";
+
+std::unique_ptr<Toolchain> find_toolchain(const ToolchainOptions& /*options*/) {
+  return std::make_unique<ts::TypeScriptToolchain>();
+}
+
+std::string type_name(const Shape& shape) {
+  const char* or_null = shape.nullable ? " | null" : "";
+  switch (shape.kind) {
+    case Shape::Kind::int32:
+    case Shape::Kind::int53:
+    case Shape::Kind::real:
+      return cat("number", or_null);
+    case Shape::Kind::int64:
+    case Shape::Kind::big:
+      return cat("bigint", or_null);
+    case Shape::Kind::boolean:
+      return cat("boolean", or_null);
+    case Shape::Kind::string:
+      return cat("string", or_null);
+    case Shape::Kind::list: {
+      const std::string item = type_name(shape.inner[0]);
+      return cat(item.ends_with("null") ? cat('(', item, ')') : item, "[]", or_null);
+    }
+    case Shape::Kind::map:
+      return cat("Record<string, ", type_name(shape.inner[0]), '>', or_null);
+    case Shape::Kind::unknown:
+    case Shape::Kind::mixed:
+      break;
+  }
+  return "any";
+}
+
+std::string declare(const Signature& signature) {
+  std::vector<std::string> parameters(signature.parameters.size());
+  bool trailing = true;
+  for (std::size_t i = parameters.size(); i-- > 0;) {
+    const Signature::Parameter& parameter = signature.parameters[i];
+    trailing = trailing && parameter.optional;
+    Shape shape = Shape::of(parameter);
+    shape.nullable = shape.nullable || (parameter.optional && !trailing);
+    parameters[i] =
+        cat(identifier(parameter.name, reserved), trailing ? "?: " : ": ", type_name(shape));
+  }
+  return cat("export function ", identifier(signature.name, reserved), '(', join(parameters, ", "),
+             "): ", type_name(Shape::of_result(signature)), " { throw new Error(\"TODO\"); }");
+}
+
+}  // namespace
+
+const Language& typescript() {
+  static const Language language{.name = "typescript",
+                                 .extensions = {".ts"},
+                                 .solution_file = "solution.ts",
+                                 .find_toolchain = find_toolchain,
+                                 .declare = declare};
+  return language;
+}
+
+}  // namespace proctor

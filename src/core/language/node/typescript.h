@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/language/language.h"
+
+namespace proctor {
+
+const Language& typescript();
+
+}  // namespace proctor

@@ -1,0 +1,115 @@
+#include "core/language/python/interpreter.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/base/cache.h"
+#include "core/base/command.h"
+#include "core/base/text.h"
+#include "core/language/guest_files.h"
+#include "core/language/shims.h"
+#include "core/value/wire.h"
+
+namespace proctor {
+namespace {
+
+constexpr const char* install_command = "sudo apt-get install python3";
+
+// Built from guest/python/native.
+constexpr unsigned char forking[] = {
+#include "forking.inc"
+};
+
+// Evaluation packages ship their problems, answers included, in these formats.
+constexpr std::array data_set_endings = {".jsonl", ".jsonl.gz", ".jsonl.zst", ".parquet", ".arrow"};
+constexpr int data_set_depth = 3;
+
+void find_data_sets(const std::string& folder, int depth, std::vector<std::string>& found) {
+  for (const std::string& name : list_folder(folder)) {
+    const std::string path = cat(folder, '/', name);
+    if (std::ranges::any_of(data_set_endings, [&](auto end) { return name.ends_with(end); })) {
+      found.push_back(path);
+    } else if (depth > 0 && !contains(name, ".") && name != "__pycache__" && name != "tests") {
+      find_data_sets(path, depth - 1, found);
+    }
+  }
+}
+
+// Changes when the interpreter does, or when a package is installed or removed.
+std::string installation_stamp(const Value& description) {
+  std::string stamp;
+  for (const Value& path : description["watched"].items()) stamp += file_stamp(path.text());
+  return stamp;
+}
+
+Value probe(const std::string& program) {
+  Value::Map sources;
+  std::string script;
+  for (File& file : guest_files("python")) {
+    if (file.name == "probe.py") script = file.content;
+    sources.emplace_back(file.name, Value::bytes(std::move(file.content)));
+  }
+  // Without columns, the compiled driver is smaller, and every box is sent a copy.
+  const CommandResult result =
+      run_command({program, "-E", "-B", "-Xno_debug_ranges", "-c", script}, wire::encode(sources));
+  try {
+    const Value answer = wire::decode(result.output);
+    std::vector<std::string> data_sets;
+    for (const Value& folder : answer["packages"].items()) {
+      find_data_sets(folder.text(), data_set_depth, data_sets);
+    }
+    Value::Map description = answer.entries();
+    description.emplace_back("data_sets", Value::strings(data_sets));
+    description.emplace_back("stamp", installation_stamp(answer));
+    return description;
+  } catch (const ValueError&) {
+    const std::string_view cause = trim(split(trim(result.errors), '\n').back());
+    throw MissingToolchain(cat(program, " is not a usable Python 3.8 or later",
+                               cause.empty() ? "" : cat(" (", shorten(cause, 200), ')')),
+                           install_command);
+  }
+}
+
+std::string locate(const std::string& wanted) {
+  if (contains(wanted, "/")) {
+    if (!exists(wanted) || is_folder(wanted)) {
+      throw MissingToolchain(cat("there is no Python at '", wanted, "'"), install_command);
+    }
+    // Not the link's target: a virtual environment is known by the path that it is started by.
+    return cat(real_path(parent(wanted)), '/', base_name(wanted));
+  }
+  const std::string name = wanted.empty() ? "python3" : wanted;
+  if (auto found = find_on_path(name)) return *found;
+  throw MissingToolchain(name + " is not on PATH", install_command);
+}
+
+Value describe(const std::string& program) {
+  const std::string key = cat(program_stamp(program), guest_digest("python"), environment("HOME"));
+  if (const std::optional<std::string> entry = cache::load("python", key)) {
+    Value description = wire::decode(*entry);
+    if (description["stamp"].text() == installation_stamp(description)) return description;
+  }
+  Value description = probe(program);
+  cache::store("python", key, wire::encode(description));
+  return description;
+}
+
+}  // namespace
+
+std::unique_ptr<Toolchain> find_python(const ToolchainOptions& options) {
+  const Value description = describe(locate(options.python));
+  auto interpreter = std::make_unique<Interpreter>();
+  interpreter->version = description["version"].text();
+  interpreter->path = description["executable"].text();
+  interpreter->visible = description["visible"].texts();
+  interpreter->data_sets = description["data_sets"].texts();
+  std::vector<sandbox::Drivers::Entry> drivers = {{"main.pyc", description["main"].text()},
+                                                  {"bundle", description["bundle"].text()}};
+  if (description["has_stable_abi"].boolean()) {
+    drivers.push_back({"forking.so", {reinterpret_cast<const char*>(forking), sizeof forking}});
+  }
+  interpreter->drivers = sandbox::Drivers(drivers);
+  return interpreter;
+}
+
+}  // namespace proctor

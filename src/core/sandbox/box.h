@@ -1,0 +1,90 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/error.h"
+#include "core/base/fd.h"
+#include "core/base/files.h"
+#include "core/base/units.h"
+#include "core/sandbox/drivers.h"
+
+namespace proctor::sandbox {
+
+enum class Isolation { namespaces, landlock, none };
+
+std::string_view name(Isolation isolation);
+
+/// The machine does not allow the tier that was asked for.
+class IsolationUnavailable : public JudgeError {
+ public:
+  using JudgeError::JudgeError;
+};
+
+/// A job starts in an empty working folder; the box's drivers are beside it, read-only.
+constexpr std::string_view drivers_folder = "../drivers";
+
+struct BoxSpec {
+  Isolation isolation = Isolation::namespaces;
+  std::vector<std::string> visible;  ///< Read-only paths, beyond the system's programs.
+  std::vector<std::string> hidden;   ///< Paths that stay unreadable, even below a visible one.
+  Drivers drivers;
+  std::vector<std::string> environment;  ///< NAME=value, beyond PATH, HOME, TMPDIR, LANG and TZ.
+  std::vector<std::string> fork_server;  ///< The command of a warm fork server, if there is one.
+  Bytes stack = 8_MiB;
+  Bytes disk = 256_MiB;
+  int newest_landlock_abi = 1000;  ///< Lets tests take the paths of older kernels.
+};
+
+struct Job {
+  std::vector<std::string> command;  ///< With an absolute program; empty for a warm fork.
+  std::vector<File> files;           ///< Put into the working folder.
+  Bytes memory = 512_MiB;
+  int tasks = 256;      ///< Processes and threads together.
+  std::string collect;  ///< A subfolder of the working folder whose files are to come back.
+};
+
+/// Of a job's whole process tree.
+struct Usage {
+  Seconds cpu{};
+  Seconds queued{};  ///< Spent ready to run, but waiting for a processor.
+  Bytes peak_memory;
+  Clock::time_point since, until;  ///< When the job began, and when this was measured.
+};
+
+struct Exit {
+  enum class Cause { exited, signalled, stopped, memory_limit, task_limit, disk_limit };
+  Cause cause = Cause::exited;
+  int code = 0;             ///< The exit code or the signal.
+  std::vector<File> files;  ///< Named relative to `Job::collect`.
+
+  bool succeeded() const { return cause == Cause::exited && code == 0; }
+};
+
+/// A lasting sandbox that runs one job at a time, and is emptied after each. Start a job by making
+/// a `Process`. The constructor does not wait: a box that cannot be set up fails its first job.
+class Box {
+ public:
+  explicit Box(const BoxSpec& spec);
+  Box(const Box&) = delete;
+  Box& operator=(const Box&) = delete;
+  ~Box();
+
+  /// Starts the teardown, which the destructor then waits for.
+  void close() { control_.reset(); }
+
+ private:
+  friend class Process;
+  Fd control_;
+  pid_t keeper_ = -1;
+};
+
+/// Boxes are kept by a fresh copy of the running program. Call this first in `main`: in such a
+/// copy it does not return.
+void become_keeper_if_asked(int argc, char** argv);
+
+}  // namespace proctor::sandbox

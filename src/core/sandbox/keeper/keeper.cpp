@@ -1,0 +1,241 @@
+#include "core/sandbox/keeper/keeper.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+
+#include "core/base/text.h"
+#include "core/sandbox/keeper/signal_broker.h"
+#include "core/sandbox/messages.h"
+
+namespace proctor::sandbox {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Most jobs end before the first sample. One that sleeps is looked at less and less often.
+constexpr Clock::duration busy_interval = 10ms;
+constexpr Clock::duration idle_interval = 50ms;
+constexpr int longest_start_milliseconds = 60'000;
+
+void record_peak(Usage& usage, std::int64_t peak_kibibytes) {
+  usage.peak_memory =
+      std::max(usage.peak_memory, Bytes{static_cast<std::uint64_t>(peak_kibibytes) * 1024});
+}
+
+// A judge that is not reading, as between two requests to a compiler, misses some samples.
+void offer_usage(const Usage& usage) {
+  pollfd judge{.fd = keeper_control_fd, .events = POLLOUT};
+  if (::poll(&judge, 1, 0) > 0) send_message(keeper_control_fd, message(Say::usage, pack(usage)));
+}
+
+}  // namespace
+
+Keeper::Keeper(const Launcher& launcher) : launcher_(launcher) {
+  if (!exists(cat("/proc/self/task/", ::getpid(), "/children"))) {
+    throw JudgeError("the kernel does not list a process's children (CONFIG_PROC_CHILDREN)");
+  }
+  sigset_t child_ended;
+  ::sigemptyset(&child_ended);
+  ::sigaddset(&child_ended, SIGCHLD);
+  signals_ = Fd(must(::signalfd(-1, &child_ended, SFD_CLOEXEC | SFD_NONBLOCK), "watch children"));
+}
+
+Keeper::~Keeper() {
+  try {
+    kill_descendants(0);
+  } catch (const std::exception&) {
+    ::_exit(1);
+  }
+}
+
+void Keeper::start_fork_server() {
+  auto [ours, theirs] = make_socket_pair();
+  // Seekable input and unseekable output, as a job has: an interpreter looks only once.
+  const Fd input = make_sealed_file("");
+  auto [log, log_writer] = make_socket_pair();
+  server_ = launcher_.launch(
+      launcher_.spec.fork_server,
+      std::array{input.get(), log_writer.get(), log_writer.get(), theirs.get()}, Job().tasks, true);
+  // Otherwise we would not see the server end.
+  theirs.reset();
+  log_writer.reset();
+  server_socket_ = std::move(ours);
+  server_log_ = std::move(log);
+  // It says when it is ready, so that its start is on no job's clock.
+  std::array<pollfd, 2> ends = {{{server_socket_.get(), POLLIN}, {keeper_control_fd, POLLRDHUP}}};
+  if (::poll(ends.data(), ends.size(), longest_start_milliseconds) <= 0) {
+    throw JudgeError(server_failure());
+  }
+  hung_up_ = ends[1].revents != 0;
+  if (!hung_up_ && !receive_message(server_socket_.get())) throw JudgeError(server_failure());
+}
+
+std::string Keeper::server_failure() {
+  kill_descendants(0);
+  const std::string log = read_all(server_log_.get()).value_or("");
+  return cat("the fork server (", launcher_.spec.fork_server.at(0), ") ended",
+             log.empty() ? "" : ": ", shorten(trim(log), 2000));
+}
+
+void Keeper::serve() {
+  if (!launcher_.spec.fork_server.empty()) start_fork_server();
+  while (!hung_up_) {
+    std::vector<Fd> descriptors;
+    const std::optional<Value> order = receive_message(keeper_control_fd, &descriptors);
+    if (!order) return;
+    if (kind_of(*order) == Say::start) run(unpack_job(order->at(1)), std::move(descriptors));
+  }
+}
+
+void Keeper::run(Job job, std::vector<Fd> descriptors) {
+  const bool warm = job.command.empty();
+  if (warm && !server_socket_) start_fork_server();
+  launcher_.scratch.add(job.files);
+  Running running{.job = std::move(job), .interval = busy_interval};
+  std::vector<int> numbers;
+  numbers.reserve(descriptors.size());
+  for (const Fd& descriptor : descriptors) numbers.push_back(descriptor.get());
+  if (warm) {
+    send_bytes(server_socket_.get(), "f", numbers);
+  } else {
+    running.child = launcher_.launch(running.job.command, numbers, running.job.tasks, false);
+  }
+  descriptors.clear();
+  running.usage.since = Clock::now();
+  running.next_sample = running.usage.since + busy_interval;
+
+  while (!running.wait_status && !hung_up_) {
+    wait(running);
+    if (running.wait_status) break;
+    if (running.killed_for) {
+      kill(running);
+    } else if (Clock::now() >= running.next_sample) {
+      sample(running);
+    }
+  }
+  if (hung_up_) return;
+  const Exit exit = finish(running);
+  send_message(keeper_control_fd, message(Say::exit, pack(running.usage), pack(exit)));
+}
+
+void Keeper::wait(Running& running) {
+  std::array<pollfd, 5> sources = {{{keeper_control_fd, POLLIN},
+                                    {signals_.get(), POLLIN},
+                                    {server_socket_.get(), POLLIN},
+                                    {server_.signal_requests.get(), POLLIN},
+                                    {running.child.signal_requests.get(), POLLIN}}};
+  const auto pause =
+      std::chrono::ceil<std::chrono::milliseconds>(running.next_sample - Clock::now());
+  if (::poll(sources.data(), sources.size(),
+             running.killed_for ? 1 : static_cast<int>(std::max(pause, 0ms).count())) <= 0) {
+    return;
+  }
+  if (sources[0].revents != 0) {
+    hung_up_ = !receive_message(keeper_control_fd);
+    if (!running.killed_for) running.killed_for = Exit::Cause::stopped;
+  }
+  if (sources[2].revents != 0) hear_fork_server(running);
+  if (sources[1].revents != 0) reap(running);
+  for (const pollfd& listener : {sources[3], sources[4]}) {
+    if ((listener.revents & POLLIN) != 0) answer_signal_request(listener.fd);
+  }
+}
+
+void Keeper::reap(Running& running) {
+  signalfd_siginfo ignored{};
+  while (::read(signals_.get(), &ignored, sizeof ignored) > 0) {
+  }
+  // Bounded, since orphans may die as fast as we reap them; the rest wait for the next turn.
+  for (int count = 0; count < running.job.tasks; ++count) {
+    int status = 0;
+    rusage usage{};
+    const pid_t pid = ::wait4(-1, &status, WNOHANG | __WALL, &usage);
+    if (pid <= 0) return;
+    if (pid == server_.pid) return lose_fork_server(running);
+    running.reaped_cpu += cpu_time(usage);
+    record_peak(running.usage, usage.ru_maxrss);
+    if (pid == running.child.pid) running.wait_status = status;
+  }
+  ::kill(::getpid(), SIGCHLD);
+}
+
+void Keeper::hear_fork_server(Running& running) {
+  const std::optional<Value> report = receive_message(server_socket_.get());
+  if (!report) return lose_fork_server(running);
+  running.wait_status = static_cast<int>(report->at(0).integer());
+  running.reaped_cpu += Seconds(report->at(1).real());
+  record_peak(running.usage, report->at(2).integer());
+}
+
+void Keeper::lose_fork_server(Running& running) {
+  // Only without isolation can the job have done it.
+  if (launcher_.spec.isolation != Isolation::none) throw JudgeError(server_failure());
+  server_ = {};
+  server_socket_.reset();
+  running.wait_status = SIGKILL;
+}
+
+void Keeper::kill(const Running& running) const {
+  if (running.child.pid > 0) {
+    ::kill(running.child.pid, SIGKILL);
+    return;
+  }
+  kill_children_of(server_.pid);
+  if (launcher_.spec.isolation == Isolation::none) ::kill(server_.pid, SIGCONT);
+}
+
+void Keeper::sample(Running& running) const {
+  const Clock::time_point began = Clock::now();
+  std::vector<pid_t> roots = children_of(::getpid());
+  if (std::erase(roots, server_.pid) > 0) {
+    for (const pid_t child : children_of(server_.pid)) roots.push_back(child);
+  }
+  const TreeMeter::Sample now = running.meter.sample(std::move(roots), running.job.memory);
+  Usage& usage = running.usage;
+  const Seconds cpu = now.cpu + running.reaped_cpu;
+  running.interval = cpu > usage.cpu
+                         ? busy_interval
+                         : std::min(running.interval + busy_interval / 2, idle_interval);
+  usage.cpu = std::max(usage.cpu, cpu);
+  usage.queued = now.queued;
+  usage.peak_memory = std::max(usage.peak_memory, now.memory);
+  usage.until = began;
+  running.killed_for = passed_limit(running, now.tasks);
+  offer_usage(usage);
+  running.next_sample = Clock::now() + running.interval;
+}
+
+std::optional<Exit::Cause> Keeper::passed_limit(const Running& running, int tasks) const {
+  if (running.usage.peak_memory > running.job.memory) return Exit::Cause::memory_limit;
+  if (tasks > running.job.tasks) return Exit::Cause::task_limit;
+  if (launcher_.scratch.over_limit()) return Exit::Cause::disk_limit;
+  return std::nullopt;
+}
+
+Exit Keeper::finish(Running& running) const {
+  running.reaped_cpu += kill_descendants(server_.pid);
+  running.usage.cpu = std::max(running.usage.cpu, running.reaped_cpu);
+
+  const int status = *running.wait_status;
+  Exit exit = WIFEXITED(status) ? Exit{Exit::Cause::exited, WEXITSTATUS(status)}
+                                : Exit{Exit::Cause::signalled, WTERMSIG(status)};
+  // Also for a job that passed a limit between two samples, so that timing decides nothing.
+  if (const auto limit = passed_limit(running, 0)) {
+    exit.cause = *limit;
+  } else if (running.killed_for &&
+             (running.killed_for != Exit::Cause::stopped || !WIFEXITED(status))) {
+    exit.cause = *running.killed_for;
+  }
+  if (!running.job.collect.empty()) exit.files = launcher_.scratch.collect(running.job.collect);
+  launcher_.scratch.empty();
+  return exit;
+}
+
+}  // namespace proctor::sandbox

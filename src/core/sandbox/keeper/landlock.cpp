@@ -1,0 +1,92 @@
+#include "core/sandbox/keeper/landlock.h"
+
+#include <fcntl.h>
+#include <linux/landlock.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+
+#include "core/base/text.h"
+
+namespace proctor::sandbox {
+namespace {
+
+// Spelled out where they are newer than the headers that we build with.
+constexpr std::uint64_t first_abi_rights = (1U << 13U) - 1;
+constexpr std::uint64_t refer = 1U << 13U;
+constexpr std::uint64_t truncate = 1U << 14U;
+constexpr std::uint64_t resolve_unix = 1U << 16U;
+constexpr std::uint64_t scope_abstract_sockets_and_signals = 3;
+
+constexpr std::uint64_t read_rights =
+    LANDLOCK_ACCESS_FS_EXECUTE | LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR;
+constexpr std::uint64_t file_rights = LANDLOCK_ACCESS_FS_EXECUTE | LANDLOCK_ACCESS_FS_READ_FILE |
+                                      LANDLOCK_ACCESS_FS_WRITE_FILE | truncate;
+
+void allow(const Fd& rules, const std::string& path, std::uint64_t rights) {
+  const Fd file(::open(path.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
+  struct stat status{};
+  if (!file || ::fstat(file.get(), &status) != 0 || S_ISLNK(status.st_mode)) return;
+  const landlock_path_beneath_attr rule{S_ISDIR(status.st_mode) ? rights : rights & file_rights,
+                                        file.get()};
+  must(::syscall(SYS_landlock_add_rule, rules.get(), LANDLOCK_RULE_PATH_BENEATH, &rule, 0),
+       "allow " + path);
+}
+
+// A rule cannot have holes, so a folder with something hidden in it is allowed entry by entry.
+void allow_shown(const Fd& rules, const View& view, const std::string& path) {
+  if (!view.shows(path)) return;
+  const auto below = view.shown.lower_bound(path + '/');
+  if (below == view.shown.end() || !is_within(below->first, path)) {
+    return allow(rules, path, read_rights);
+  }
+  allow(rules, path, LANDLOCK_ACCESS_FS_READ_DIR);
+  for (const std::string& name : list_folder(path)) allow_shown(rules, view, cat(path, '/', name));
+}
+
+}  // namespace
+
+Landlock Landlock::detect(int newest_abi) {
+  const long abi =
+      ::syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION);
+  if (abi < 1) {
+    throw IsolationUnavailable(
+        cat("Landlock is not available (it needs Linux 5.13): ", std::strerror(errno)));
+  }
+  return {std::min(static_cast<int>(abi), newest_abi)};
+}
+
+Fd Landlock::make_rules(const View& view, const Scratch& scratch) const {
+  const struct {
+    std::uint64_t files, network, scoped;
+  } handled{.files = first_abi_rights | (abi >= 2 ? refer : 0) |
+                     (covers_truncation() ? truncate : 0) |
+                     (covers_unix_sockets() ? resolve_unix : 0),
+            .scoped = covers_signals() ? scope_abstract_sockets_and_signals : 0};
+  Fd rules(static_cast<int>(must(
+      ::syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0), "make Landlock rules")));
+
+  for (const auto& entry : view.shown) allow_shown(rules, view, entry.first);
+  // Not all of /proc, which shows the command lines of other processes.
+  for (const std::string& path : {scratch.home() + "/drivers", cat("/proc/", ::getpid()),
+                                  cat("/proc/cpuinfo"), cat("/proc/meminfo"), cat("/proc/stat")}) {
+    allow(rules, path, read_rights);
+  }
+  for (const char* device : devices) allow(rules, device, file_rights & handled.files);
+  const std::uint64_t write_rights =
+      handled.files & ~(LANDLOCK_ACCESS_FS_MAKE_CHAR | LANDLOCK_ACCESS_FS_MAKE_BLOCK);
+  allow(rules, scratch.work(), write_rights);
+  allow(rules, scratch.temporary(), write_rights);
+  if (!view.workspace.empty()) allow(rules, view.workspace, write_rights);
+  return rules;
+}
+
+void Landlock::enforce(const Fd& rules) {
+  must(::syscall(SYS_landlock_restrict_self, rules.get(), 0), "enforce Landlock rules");
+}
+
+}  // namespace proctor::sandbox

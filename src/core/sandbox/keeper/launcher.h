@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/sandbox/keeper/identity.h"
+#include "core/sandbox/keeper/landlock.h"
+#include "core/sandbox/keeper/scratch.h"
+#include "core/sandbox/keeper/seccomp.h"
+#include "core/sandbox/keeper/view.h"
+
+namespace proctor::sandbox {
+
+/// Starts programs under all of a box's restrictions.
+struct Launcher {
+  struct Child {
+    pid_t pid = -1;
+    Fd signal_requests;  ///< Where the keeper must decide on its signals.
+  };
+
+  /// `descriptors` become 0 and up. A fork server is shielded from its own children.
+  Child launch(const std::vector<std::string>& command, std::span<const int> descriptors, int tasks,
+               bool is_fork_server) const;
+
+  const BoxSpec& spec;
+  const View& view;
+  const Scratch& scratch;
+  Identity identity;
+  Landlock landlock;
+
+ private:
+  void set_limits(int tasks) const;
+  Fd confine(bool is_fork_server) const;
+  SyscallPolicy policy(bool is_fork_server) const;
+  std::vector<std::string> variables() const;
+};
+
+}  // namespace proctor::sandbox

@@ -1,0 +1,177 @@
+#include "core/sandbox/keeper/process_tree.h"
+
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <charconv>
+#include <csignal>
+#include <set>
+
+#include "core/base/files.h"
+#include "core/base/text.h"
+
+namespace proctor::sandbox {
+namespace {
+
+std::uint64_t leading_number(std::string_view text) {
+  std::uint64_t number = 0;
+  text = trim(text);
+  std::from_chars(text.begin(), text.end(), number);
+  return number;
+}
+
+/// The numbers in a file of /proc, counted from 0; in `stat`, from the field after the name.
+class Fields {
+ public:
+  explicit Fields(const std::string& path) {
+    const std::string text = try_read_file(path).value_or("");
+    const std::string_view fields = trim(std::string_view(text).substr(text.rfind(')') + 1));
+    if (fields.empty()) return;
+    for (const std::string_view field : split(fields, ' ')) all.push_back(leading_number(field));
+  }
+  std::uint64_t operator[](std::size_t index) const { return index < all.size() ? all[index] : 0; }
+
+  std::vector<std::uint64_t> all;
+};
+
+constexpr std::size_t parent_field = 1;
+constexpr std::size_t session_field = 3;
+constexpr std::size_t start_field = 19;
+constexpr std::size_t first_time_field = 11;  // User, system, and the same for reaped children.
+
+void add_children(std::vector<pid_t>& into, const std::string& thread) {
+  for (const std::uint64_t child : Fields(thread + "/children").all) {
+    into.push_back(static_cast<pid_t>(child));
+  }
+}
+
+std::uint64_t resident_bytes(const std::string& thread) {
+  return Fields(thread + "/statm")[1] * static_cast<std::uint64_t>(::getpagesize());
+}
+
+std::uint64_t proportional_bytes(const std::string& thread) {
+  const std::string text = try_read_file(thread + "/smaps_rollup").value_or("");
+  const std::size_t at = text.find("\nPss:");
+  if (at == std::string::npos) return resident_bytes(thread);
+  return leading_number(std::string_view(text).substr(at + 5)) * 1024;
+}
+
+}  // namespace
+
+std::vector<pid_t> children_of(pid_t pid) {
+  std::vector<pid_t> children;
+  add_children(children, cat("/proc/", pid, "/task/", pid));
+  return children;
+}
+
+pid_t parent_of(pid_t pid) {
+  return static_cast<pid_t>(Fields(cat("/proc/", pid, "/stat"))[parent_field]);
+}
+
+Origin origin_of(pid_t pid) {
+  const Fields status(cat("/proc/", pid, "/stat"));
+  return {static_cast<pid_t>(status[session_field]), status[start_field]};
+}
+
+Seconds cpu_time(const rusage& usage) {
+  return std::chrono::seconds(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+         std::chrono::microseconds(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+}
+
+void kill_children_of(pid_t pid) {
+  for (const pid_t child : children_of(pid)) {
+    const Fd handle(static_cast<int>(::syscall(SYS_pidfd_open, child, 0)));
+    if (parent_of(child) != pid) continue;
+    if (handle) {
+      ::syscall(SYS_pidfd_send_signal, handle.get(), SIGKILL, nullptr, 0);
+    } else {
+      ::kill(child, SIGKILL);
+    }
+  }
+}
+
+void kill_tree(pid_t root) {
+  std::vector<pid_t> members = {root};
+  std::vector<Fd> handles;
+  for (std::size_t at = 0; at < members.size(); ++at) {
+    const pid_t pid = members[at];
+    Fd handle(static_cast<int>(::syscall(SYS_pidfd_open, pid, 0)));
+    // The id may have gone to a stranger since it was listed.
+    if (at > 0 && std::ranges::count(members, parent_of(pid)) == 0) continue;
+    handles.push_back(std::move(handle));
+    const std::string threads = cat("/proc/", pid, "/task/");
+    for (const std::string& id : list_folder(threads)) add_children(members, threads + id);
+  }
+  // Parents first, lest one go on to its next command when a child ends.
+  for (const Fd& handle : handles) {
+    ::syscall(SYS_pidfd_send_signal, handle.get(), SIGKILL, nullptr, 0);
+  }
+}
+
+// Only our own children are signalled, whose ids stay theirs until we reap them; their children
+// become ours for the next round. None is reaped before the end, so the dead fill the limit on
+// processes, and even a fork bomb runs out.
+Seconds kill_descendants(pid_t spared) {
+  std::set<pid_t> dead;
+  while (true) {
+    std::vector<pid_t> living = children_of(::getpid());
+    std::erase_if(living, [&](pid_t child) { return child == spared || dead.contains(child); });
+    if (living.empty()) break;
+    for (const pid_t child : living) ::kill(child, SIGKILL);
+    for (const pid_t child : living) {
+      siginfo_t ignored{};
+      ::waitid(P_PID, static_cast<id_t>(child), &ignored, WEXITED | WNOWAIT | __WALL);
+      dead.insert(child);
+    }
+  }
+  Seconds cpu{};
+  for (const pid_t child : dead) {
+    rusage usage{};
+    ::wait4(child, nullptr, __WALL, &usage);
+    cpu += cpu_time(usage);
+  }
+  return cpu;
+}
+
+TreeMeter::Sample TreeMeter::sample(std::vector<pid_t> roots, Bytes memory_limit) {
+  static const auto ticks_a_second = static_cast<double>(::sysconf(_SC_CLK_TCK));
+  Sample sample;
+  std::vector<std::string> address_spaces;
+  std::map<pid_t, Seconds> queued_now;
+  while (!roots.empty()) {
+    const std::string process = cat("/proc/", roots.back());
+    roots.pop_back();
+    const Fields status(process + "/stat");
+    for (std::size_t field = first_time_field; field < first_time_field + 4; ++field) {
+      sample.cpu += Seconds(static_cast<double>(status[field]) / ticks_a_second);
+    }
+    std::uint64_t resident = 0;
+    for (const std::string& id : list_folder(process + "/task")) {
+      const std::string thread = cat(process, "/task/", id);
+      ++sample.tasks;
+      add_children(roots, thread);
+      // From any thread: the first may have exited, and then shows no memory.
+      if (resident == 0) {
+        resident = resident_bytes(thread);
+        if (resident != 0) address_spaces.push_back(thread);
+      }
+      const auto tid = static_cast<pid_t>(leading_number(id));
+      queued_now[tid] = std::chrono::nanoseconds(Fields(thread + "/schedstat")[1]);
+      queued_ += std::max(Seconds::zero(), queued_now[tid] - queued_by_thread_[tid]);
+    }
+    sample.memory.count += resident;
+  }
+  queued_by_thread_ = std::move(queued_now);
+  sample.queued = queued_;
+  if (sample.memory > memory_limit && address_spaces.size() > 1) {
+    sample.memory = {};
+    for (const std::string& thread : address_spaces) {
+      sample.memory.count += proportional_bytes(thread);
+    }
+  }
+  return sample;
+}
+
+}  // namespace proctor::sandbox

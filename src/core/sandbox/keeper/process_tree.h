@@ -1,0 +1,55 @@
+#pragma once
+
+#include <sys/resource.h>
+#include <sys/types.h>
+
+#include <map>
+#include <vector>
+
+#include "core/base/units.h"
+
+// The keeper adopts every orphan, so a job's processes are its descendants, read from /proc.
+namespace proctor::sandbox {
+
+/// Of a process with one thread.
+std::vector<pid_t> children_of(pid_t pid);
+
+/// 0 if there is no such process.
+pid_t parent_of(pid_t pid);
+
+struct Origin {
+  pid_t session = 0;
+  std::uint64_t start_tick = 0;  ///< In clock ticks since the machine started.
+};
+
+Origin origin_of(pid_t pid);
+
+/// Kills a process and all that descend from it, as far as they can be seen now.
+void kill_tree(pid_t root);
+
+Seconds cpu_time(const rusage& usage);
+
+/// Kills the children of another process, and nothing else even if an id is used again.
+void kill_children_of(pid_t pid);
+
+/// Kills and reaps all our descendants but `spared` and its own. Gives the CPU time that they used.
+Seconds kill_descendants(pid_t spared);
+
+/// Measures one job, again and again.
+class TreeMeter {
+ public:
+  struct Sample {
+    Seconds cpu{}, queued{};
+    Bytes memory;
+    int tasks = 0;
+  };
+
+  /// Past `memory_limit`, it takes the trouble to count pages that processes share only once.
+  Sample sample(std::vector<pid_t> roots, Bytes memory_limit);
+
+ private:
+  std::map<pid_t, Seconds> queued_by_thread_;
+  Seconds queued_{};
+};
+
+}  // namespace proctor::sandbox

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <vector>
+
+#include "core/base/fd.h"
+
+namespace proctor::sandbox {
+
+struct SyscallPolicy {
+  /// No signal reaches these or their groups, and no process joins those groups.
+  std::vector<pid_t> protected_processes;
+  // Each of these says that something else (namespaces, Landlock, a uid) already confines it.
+  bool signals_confined = false;
+  bool unix_sockets_confined = false;
+  bool metadata_confined = false;
+  bool truncation_confined = false;
+  // Only in a box for shells.
+  bool for_shells = false;
+  bool own_network = false;  ///< It has a loopback interface, and no other.
+};
+
+/// Confines the calling process and its descendants. Unless signals are confined, gives the
+/// descriptor on which `answer_signal_request` decides each one.
+Fd install_filter(const SyscallPolicy& policy);
+
+}  // namespace proctor::sandbox

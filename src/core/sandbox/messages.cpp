@@ -1,0 +1,157 @@
+#include "core/sandbox/messages.h"
+
+#include <sys/socket.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+
+#include "core/value/wire.h"
+
+namespace proctor::sandbox {
+namespace {
+
+constexpr std::size_t most_descriptors = 8;
+
+struct Ancillary {
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(most_descriptors * sizeof(int))> bytes{};
+};
+
+bool receive_bytes(int socket, std::string& into, std::vector<Fd>* descriptors) {
+  for (std::size_t filled = 0; filled < into.size();) {
+    Ancillary ancillary;
+    iovec part{into.data() + filled, into.size() - filled};
+    msghdr header{.msg_iov = &part,
+                  .msg_iovlen = 1,
+                  .msg_control = ancillary.bytes.data(),
+                  .msg_controllen = ancillary.bytes.size()};
+    const ssize_t count = ::recvmsg(socket, &header, MSG_CMSG_CLOEXEC);
+    if (count < 0 && errno == EINTR) continue;
+    if (count <= 0) return false;
+    filled += static_cast<std::size_t>(count);
+    const cmsghdr* attached = CMSG_FIRSTHDR(&header);
+    for (std::size_t at = 0; attached != nullptr && CMSG_LEN(at) < attached->cmsg_len;
+         at += sizeof(int)) {
+      int number = -1;
+      std::memcpy(&number, CMSG_DATA(attached) + at, sizeof number);
+      Fd descriptor(number);
+      if (descriptors != nullptr) descriptors->push_back(std::move(descriptor));
+    }
+  }
+  return true;
+}
+
+Value pack_files(const std::vector<File>& files) {
+  Value::Map packed;
+  for (const File& file : files) packed.emplace_back(file.name, Value::bytes(file.content));
+  return packed;
+}
+
+std::vector<File> unpack_files(const Value& packed) {
+  std::vector<File> files;
+  for (const auto& [name, content] : packed.entries()) {
+    files.push_back({name.text(), content.text()});
+  }
+  return files;
+}
+
+Bytes unpack_bytes(const Value& count) { return {static_cast<std::uint64_t>(count.integer())}; }
+Clock::time_point unpack_time(const Value& ticks) {
+  return Clock::time_point(Clock::duration(ticks.integer()));
+}
+int unpack_int(const Value& number) { return static_cast<int>(number.integer()); }
+
+}  // namespace
+
+bool send_bytes(int socket, std::string_view bytes, std::span<const int> descriptors) {
+  if (descriptors.size() > most_descriptors) throw JudgeError("a job has too many descriptors");
+  while (!bytes.empty()) {
+    Ancillary ancillary;
+    iovec part{const_cast<char*>(bytes.data()), bytes.size()};
+    msghdr header{.msg_iov = &part, .msg_iovlen = 1};
+    if (!descriptors.empty()) {
+      header.msg_control = ancillary.bytes.data();
+      header.msg_controllen = CMSG_SPACE(descriptors.size_bytes());
+      cmsghdr* attached = CMSG_FIRSTHDR(&header);
+      attached->cmsg_level = SOL_SOCKET;
+      attached->cmsg_type = SCM_RIGHTS;
+      attached->cmsg_len = CMSG_LEN(descriptors.size_bytes());
+      std::memcpy(CMSG_DATA(attached), descriptors.data(), descriptors.size_bytes());
+    }
+    const ssize_t count = ::sendmsg(socket, &header, MSG_NOSIGNAL);
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0 && (errno == EPIPE || errno == ECONNRESET)) return false;
+    bytes.remove_prefix(static_cast<std::size_t>(must(count, "write to the sandbox")));
+    descriptors = {};
+  }
+  return true;
+}
+
+bool send_message(int socket, const Value& message, std::span<const int> descriptors) {
+  return send_bytes(socket, wire::frame(message), descriptors);
+}
+
+std::optional<Value> receive_message(int socket, std::vector<Fd>* descriptors) {
+  std::string bytes(wire::header_size, '\0');
+  if (!receive_bytes(socket, bytes, descriptors)) return std::nullopt;
+  bytes.resize(wire::frame_size(bytes));
+  if (!receive_bytes(socket, bytes, descriptors)) return std::nullopt;
+  return wire::decode(bytes);
+}
+
+Value pack(const BoxSpec& spec) {
+  return Value::List{static_cast<int>(spec.isolation),
+                     Value::strings(spec.visible),
+                     Value::strings(spec.hidden),
+                     Value::strings(spec.environment),
+                     Value::strings(spec.fork_server),
+                     spec.stack.count,
+                     spec.disk.count,
+                     spec.newest_landlock_abi};
+}
+
+BoxSpec unpack_spec(const Value& packed) {
+  return {.isolation = static_cast<Isolation>(packed.at(0).integer()),
+          .visible = packed.at(1).texts(),
+          .hidden = packed.at(2).texts(),
+          .environment = packed.at(3).texts(),
+          .fork_server = packed.at(4).texts(),
+          .stack = unpack_bytes(packed.at(5)),
+          .disk = unpack_bytes(packed.at(6)),
+          .newest_landlock_abi = unpack_int(packed.at(7))};
+}
+
+Value pack(const Job& job) {
+  return Value::List{Value::strings(job.command), pack_files(job.files), job.memory.count,
+                     job.tasks, job.collect};
+}
+
+Job unpack_job(const Value& packed) {
+  return {.command = packed.at(0).texts(),
+          .files = unpack_files(packed.at(1)),
+          .memory = unpack_bytes(packed.at(2)),
+          .tasks = unpack_int(packed.at(3)),
+          .collect = packed.at(4).text()};
+}
+
+Value pack(const Usage& usage) {
+  return Value::List{usage.cpu.count(), usage.queued.count(), usage.peak_memory.count,
+                     usage.since.time_since_epoch().count(),
+                     usage.until.time_since_epoch().count()};
+}
+
+Usage unpack_usage(const Value& packed) {
+  return {Seconds(packed.at(0).real()), Seconds(packed.at(1).real()), unpack_bytes(packed.at(2)),
+          unpack_time(packed.at(3)), unpack_time(packed.at(4))};
+}
+
+Value pack(const Exit& exit) {
+  return Value::List{static_cast<int>(exit.cause), exit.code, pack_files(exit.files)};
+}
+
+Exit unpack_exit(const Value& packed) {
+  return {static_cast<Exit::Cause>(packed.at(0).integer()), unpack_int(packed.at(1)),
+          unpack_files(packed.at(2))};
+}
+
+}  // namespace proctor::sandbox

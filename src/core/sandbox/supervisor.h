@@ -1,0 +1,63 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/sandbox/process.h"
+
+namespace proctor::sandbox {
+
+/// Waits for the frames that a process writes to its channel, and keeps its clock.
+///
+/// The clock counts CPU time and sleep, but not waiting for a busy processor, so a loaded machine
+/// gives the same result as an idle one. A cap on wall time stands behind it.
+class Supervisor {
+ public:
+  enum class Event { frame, ended, time_limit, output_limit, oversized_frame };
+
+  /// A `peer` runs on the same clock, and its limits count too; its channel is not read.
+  Supervisor(Process& process, Seconds limit, Process* peer = nullptr);
+  ~Supervisor();
+
+  /// `ended` comes after the last frame, or as soon as the peer is ended by a limit of its box.
+  Event next();
+
+  /// The content of the latest frame, valid until the next call.
+  std::string_view frame() const { return frame_; }
+
+  /// Gives the process its whole time again, for its next case or request.
+  void restart_clock();
+  bool out_of_time() const;
+
+  /// Whether the channel holds bytes that `next` has not given as a frame.
+  bool has_unread_bytes() const;
+
+ private:
+  Usage usage() const;
+  void wait();
+
+  Process& process_;
+  Process* peer_;
+  Seconds limit_;
+  Clock::time_point started_;
+  Usage usage_at_start_;
+  std::size_t consumed_ = 0;
+  std::string_view frame_;
+};
+
+/// What a job left behind.
+struct Finished {
+  Supervisor::Event event;  ///< Never `frame`.
+  Exit exit;
+  Usage usage;
+  std::string output, errors;
+  std::string last_frame;  ///< The last that it wrote to its channel, if any.
+
+  bool succeeded() const { return event == Supervisor::Event::ended && exit.succeeded(); }
+};
+
+/// Runs a job to its end, with `request` on its channel.
+Finished run_to_end(Box& box, const Job& job, Seconds limit, const Streams& streams = {},
+                    std::string_view request = {});
+
+}  // namespace proctor::sandbox

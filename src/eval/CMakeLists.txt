@@ -1,1 +1,0 @@
-proctor_layer(eval prepare)

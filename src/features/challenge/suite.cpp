@@ -1,0 +1,127 @@
+#include "features/challenge/suite.h"
+
+#include "core/base/digest.h"
+#include "core/base/text.h"
+#include "core/value/json.h"
+#include "services/dataset/io_cases.h"
+
+namespace proctor::challenge {
+namespace {
+
+constexpr Bytes largest_suite = 32_MiB;
+
+Suite io_suite(const std::string& path) {
+  const Tests tests = read_io_cases(path);
+  Value::List inputs, outputs;
+  for (const IoTests::Case& test : std::get<IoTests>(tests.content).cases) {
+    inputs.emplace_back(test.input);
+    outputs.emplace_back(test.answer);
+  }
+  const Value document = Value::Map{{"inputs", inputs}, {"outputs", outputs}};
+  return {Suite::Kind::io, {"io.json", json::write(document) + '\n'}};
+}
+
+IoTests io_tests(const Suite& suite) {
+  const Value document = json::parse(suite.file.content);
+  IoTests tests;
+  for (const Value& input : document["inputs"].items()) {
+    const std::size_t at = tests.cases.size();
+    tests.cases.push_back({cat(at + 1), input.text(), document["outputs"].at(at).text()});
+  }
+  return tests;
+}
+
+bool lists_inputs(const Value& document) {
+  if (!document.is_map()) return false;
+  for (const auto& entry : document.entries()) {
+    if (lower(entry.first.text()) == "inputs") return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Suite Suite::read(const std::string& path, std::string_view role) {
+  if (is_folder(path)) return io_suite(path);
+  File file{base_name(path), read_input(path, role, largest_suite)};
+  if (trim(file.content).empty()) throw InputError(cat(role, " '", path, "' are empty"));
+  if (extension(path) != ".json") return {Kind::program, std::move(file)};
+  if (lists_inputs(json::parse_input(file.content, path))) return io_suite(path);
+  parse_exercise(file.content, path);
+  return {Kind::cases, std::move(file)};
+}
+
+Suite Suite::of_cases(const std::vector<Exercise::Case>& cases) {
+  std::vector<std::string> lines;
+  for (const Exercise::Case& test : cases) {
+    Value::Map fields = {{"description", test.name},
+                         {"property", test.property},
+                         {"input", test.input},
+                         {"expected", test.expected}};
+    if (!test.scenarios.empty()) fields.emplace_back("scenarios", Value::strings(test.scenarios));
+    lines.push_back("  " + json::write(fields, json::Dialect::python));
+  }
+  return {Kind::cases, {"cases.json", cat("{\"cases\": [\n", join(lines, ",\n"), "\n]}\n")}};
+}
+
+Exercise Suite::exercise() const { return parse_exercise(file.content, file.name); }
+
+Tests Suite::tests(const Language& language, std::optional<double> tolerance,
+                   const Suite* before) const {
+  if (kind == Kind::program) return {ProgramTests{{.file = file}}, sha256(file.content)};
+  if (kind == Kind::io) {
+    IoTests io = io_tests(*this);
+    io.tolerance = tolerance;
+    return {std::move(io), sha256(file.content)};
+  }
+  Exercise all = exercise();
+  std::set<std::size_t> left_out;
+  if (before != nullptr && before->kind == Kind::cases) {
+    const std::vector<Exercise::Case> earlier = before->exercise().cases;
+    all.cases.insert(all.cases.begin(), earlier.begin(), earlier.end());
+    while (left_out.size() < earlier.size()) left_out.insert(left_out.size());
+  }
+  return exercise_tests(all, language, tolerance, left_out);
+}
+
+Value::List Suite::examples(const Language& language) const {
+  Value::List examples;
+  if (kind == Kind::io) {
+    for (const IoTests::Case& test : io_tests(*this).cases) {
+      examples.emplace_back(
+          Value::Map{{"name", test.name}, {"input", test.input}, {"expected", test.answer}});
+    }
+  } else if (kind == Kind::cases) {
+    for (const Exercise::Case& test : exercise().cases) {
+      examples.emplace_back(
+          Value::Map{{"name", test.name},
+                     {"function", language.spell ? language.spell(test.property) : test.property},
+                     {"input", test.input},
+                     {"expected", test.expected},
+                     {"throws", test.demands_error()}});
+    }
+  }
+  return examples;
+}
+
+Value Suite::pack() const { return Value::List{static_cast<int>(kind), file.name, file.content}; }
+
+Suite Suite::unpack(const Value& packed) {
+  return {static_cast<Kind>(packed.at(0).integer()), {packed.at(1).text(), packed.at(2).text()}};
+}
+
+Value pack_files(const std::vector<File>& files) {
+  Value::Map packed;
+  for (const File& file : files) packed.emplace_back(file.name, file.content);
+  return packed;
+}
+
+std::vector<File> unpack_files(const Value& packed) {
+  std::vector<File> files;
+  for (const auto& [name, content] : packed.entries()) {
+    files.push_back({name.text(), content.text()});
+  }
+  return files;
+}
+
+}  // namespace proctor::challenge

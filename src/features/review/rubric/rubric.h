@@ -1,0 +1,50 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "features/review/rubric/action.h"
+#include "features/review/rubric/vocabulary.h"
+
+// Decides which defect, if any, a finding's text names.
+namespace proctor::review {
+
+struct Defect {
+  Severity severity = Severity::warning;
+  std::vector<std::int64_t> lines;
+  std::vector<std::string> hints;  ///< From vague to plain.
+  const Kind* kind = nullptr;
+  Terms terms;
+  WordSet topic;           ///< The words of its terms and of its description.
+  WordSet given;           ///< Words that prove nothing alone, as the agent was shown them.
+  std::string correction;  ///< The right line, if known. To quote it is not to copy code.
+
+  bool covers(std::int64_t line) const;
+};
+
+/// The answers for one piece of code.
+class Rubric {
+ public:
+  static constexpr std::size_t most_defects = 32;
+  using DefectSet = std::bitset<most_defects>;
+
+  struct Reading {
+    DefectSet named;  ///< Whatever line the finding points at.
+    Word wording;     ///< The same for findings that differ only in numbers and quoted code.
+  };
+
+  Rubric() = default;
+  Rubric(std::string_view code, std::vector<Defect> defects);
+
+  const std::vector<Defect>& defects() const { return defects_; }
+  Reading read(const ReviewFinding& finding) const;
+
+ private:
+  std::string own_text(const ReviewFinding& finding) const;
+
+  std::vector<Defect> defects_;
+  std::vector<std::string> shown_;  ///< Lines of code and hints, in lower case.
+  WordSet code_words_;
+};
+
+}  // namespace proctor::review

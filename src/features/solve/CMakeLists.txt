@@ -1,0 +1,1 @@
+proctor_layer(solve agent request store)

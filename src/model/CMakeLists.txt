@@ -1,1 +1,0 @@
-proctor_layer(model value ${CMAKE_DL_LIBS})

@@ -1,1 +1,0 @@
-proctor_layer(review reward prepare model store)

@@ -1,6 +1,0 @@
-find_path(BOOST_BEAST boost/beast.hpp REQUIRED)
-proctor_layer(server agent execute service session store)
-target_include_directories(server SYSTEM PRIVATE ${BOOST_BEAST})
-target_link_libraries(server PUBLIC challenge lint)
-proctor_embed(server page_files.inc ${PROJECT_SOURCE_DIR}/web/built "page.*")
-proctor_embed(server openenv_api.inc ${CMAKE_CURRENT_SOURCE_DIR} "openenv/*.json")

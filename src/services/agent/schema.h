@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/value/value.h"
+
+// The part of JSON Schema that a final answer is held to. `pattern`, `patternProperties` and
+// `format` are only shown to the model.
+namespace proctor::agent {
+
+/// Throws an InputError for a malformed schema, for one past 32 KB, 2,000 parts or 32 levels, and
+/// for a `$ref` that is not local or leads nowhere.
+void check_schema(const Value& schema);
+
+/// What is wrong with the value, as in "$.total: must be at least 1"; empty if it fits.
+std::vector<std::string> mismatches(const Value& value, const Value& schema);
+
+}  // namespace proctor::agent

@@ -1,0 +1,142 @@
+#include "services/dataset/contest_rules.h"
+
+#include <cmath>
+
+#include "core/base/text.h"
+#include "services/dataset/contest.h"
+
+namespace proctor {
+namespace {
+
+constexpr std::string_view blanks = " \t\r\f\v";
+
+/// A number as it was written, so that 1.50 equals 1.5 and no two large integers are confused.
+struct Decimal {
+  bool negative = false;
+  std::string digits;  ///< Without zeros at either end.
+  std::int64_t exponent = 0;
+  bool operator==(const Decimal&) const = default;
+};
+
+std::optional<Decimal> as_decimal(std::string_view word) {
+  Decimal number{.negative = word.starts_with('-')};
+  if (number.negative || word.starts_with('+')) word.remove_prefix(1);
+  if (const std::size_t mark = word.find_first_of("eE"); mark != std::string_view::npos) {
+    std::string_view power = word.substr(mark + 1);
+    if (power.starts_with('+') && !power.starts_with("+-")) power.remove_prefix(1);
+    std::int32_t exponent = 0;
+    const auto [end, error] = std::from_chars(power.begin(), power.end(), exponent);
+    if (error != std::errc() || end != power.end()) return std::nullopt;
+    number.exponent = exponent;
+    word = word.substr(0, mark);
+  }
+  number.digits = word;
+  if (const std::size_t point = word.find('.'); point != std::string_view::npos) {
+    number.digits.erase(point, 1);
+    number.exponent -= static_cast<std::int64_t>(word.size() - point - 1);
+  }
+  if (number.digits.empty() || number.digits.find_first_not_of("0123456789") != std::string::npos) {
+    return std::nullopt;
+  }
+  number.digits.erase(0, number.digits.find_first_not_of('0'));
+  if (number.digits.empty()) return Decimal();
+  for (; number.digits.back() == '0'; ++number.exponent) number.digits.pop_back();
+  return number;
+}
+
+bool same_decimal(std::string_view word, std::string_view wanted) {
+  const auto number = as_decimal(word);
+  return number && number == as_decimal(wanted);
+}
+
+bool near_decimal(std::string_view word, std::string_view wanted) {
+  const auto is_whole = [](std::string_view text) {
+    return text.find_first_of(".eE") == std::string_view::npos;
+  };
+  // Leading zeros can be the point of an answer, so two whole numbers must be written alike.
+  if (word == wanted || (is_whole(word) && is_whole(wanted))) return word == wanted;
+  if (same_decimal(word, wanted)) return true;
+  if (!as_decimal(word) || !as_decimal(wanted)) return false;
+  const double got = std::strtod(std::string(word).c_str(), nullptr);
+  const double target = std::strtod(std::string(wanted).c_str(), nullptr);
+  if (is_whole(wanted)) return std::fabs(target) < 1e15 && std::fabs(got - target) <= 1e-6;
+  return std::isfinite(target) && std::fabs(got - target) <= 1e-6 + 1e-5 * std::fabs(target);
+}
+
+std::string_view take_until(std::string_view& text, std::size_t end) {
+  const std::string_view taken = text.substr(0, end);
+  text.remove_prefix(std::min(taken.size() + 1, text.size()));
+  return taken;
+}
+
+std::string_view take_word(std::string_view& line) {
+  line.remove_prefix(std::min(line.find_first_not_of(blanks), line.size()));
+  return take_until(line, line.find_first_of(blanks));
+}
+
+template <bool (*SameWord)(std::string_view, std::string_view), bool SkipBlankLines>
+bool same_output(std::string_view output, std::string_view answer) {
+  output = trim(output);
+  answer = trim(answer);
+  while (!output.empty() && !answer.empty()) {
+    std::string_view line = trim(take_until(output, output.find('\n')));
+    std::string_view wanted = trim(take_until(answer, answer.find('\n')));
+    if (line == wanted) line = wanted = {};
+    while (!line.empty() || !wanted.empty()) {
+      if (!SameWord(take_word(line), take_word(wanted))) return false;
+    }
+    if (SkipBlankLines) {
+      output = trim(output);
+      answer = trim(answer);
+    }
+  }
+  return output.empty() && answer.empty();
+}
+
+Comparison apps_comparison(Equality rule) {
+  rule.tuples_are_lists = true;
+  return [rule](const Value& got, const Value& expected) {
+    const auto matches = [&](const Value& wanted) {
+      return equal(got, wanted, rule) || equal(got, with_integer_keys(wanted), rule);
+    };
+    // Most answers, but not all, are wrapped in a list of one.
+    return matches(expected) ||
+           (expected.is_sequence() && expected.items().size() == 1 && matches(expected.at(0)));
+  };
+}
+
+Comparison livecodebench_comparison(Equality rule) {
+  return [rule](const Value& got, const Value& expected) {
+    return equal(got.is_sequence() ? Value(got.items()) : got, expected, rule);
+  };
+}
+
+}  // namespace
+
+CallTests contest_calls(Format format, const FunctionCases& cases, const std::string& function,
+                        std::optional<double> tolerance) {
+  const Equality rule{.absolute_tolerance = tolerance.value_or(0),
+                      .relative_tolerance = tolerance.value_or(0),
+                      .either_tolerance = true};
+  CallTests tests;
+  for (const auto& [arguments, expected] : cases.cases) {
+    tests.add({.name = cat("case ", tests.calls().size() + 1),
+               .function = function,
+               .arguments = arguments,
+               .expected = expected,
+               .comparison = format == Format::apps ? apps_comparison(rule)
+                                                    : livecodebench_comparison(rule)});
+  }
+  return tests;
+}
+
+IoTests contest_streams(Format format, StreamCases cases, std::optional<double> tolerance) {
+  IoTests tests{.cases = std::move(cases), .tolerance = tolerance};
+  if (!tolerance) {
+    tests.comparison =
+        format == Format::apps ? same_output<near_decimal, true> : same_output<same_decimal, false>;
+  }
+  return tests;
+}
+
+}  // namespace proctor

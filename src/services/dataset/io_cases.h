@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "core/judge/tests.h"
+
+namespace proctor {
+
+/// A folder of `NAME.in` with `NAME.out` or `NAME.ans`, or a JSON file with the lists `inputs` and
+/// `outputs`. The content is `IoTests`. Throws InputError.
+Tests read_io_cases(const std::string& path);
+
+/// The same from the text of such a JSON file, which messages call `path`.
+Tests parse_io_cases(std::string_view text, const std::string& path);
+
+}  // namespace proctor

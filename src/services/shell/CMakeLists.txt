@@ -1,0 +1,1 @@
+proctor_layer(shell language ${ZLIB})

@@ -1,1 +1,0 @@
-proctor_layer(session language ${ZLIB})

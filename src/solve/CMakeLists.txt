@@ -1,1 +1,0 @@
-proctor_layer(solve agent problem session store)
