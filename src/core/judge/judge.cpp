@@ -13,6 +13,11 @@ namespace {
 
 constexpr Seconds tool_time{120};
 
+TestKind kind_of(const Tests& tests) {
+  if (std::holds_alternative<CallTests>(tests.content)) return TestKind::calls;
+  return std::holds_alternative<IoTests>(tests.content) ? TestKind::io : TestKind::program;
+}
+
 Verdict run(Trial trial, const Tests& tests) {
   if (const auto* calls = std::get_if<CallTests>(&tests.content)) {
     run_calls(trial, *calls);
@@ -46,6 +51,7 @@ const Toolchain& Judge::toolchain(const Language& language) { return lanes_->too
 Verdict Judge::judge(const Submission& submission, const Tests& tests,
                      const RunSettings& settings) {
   const Language& language = language_named(submission.language);
+  language.require(kind_of(tests));
   const std::string& version = toolchain(language).version;
   const Clock::time_point began = Clock::now();
   Verdict verdict;

@@ -1,5 +1,9 @@
 #include "core/judge/tests.h"
 
+#include <algorithm>
+#include <array>
+
+#include "core/base/text.h"
 #include "core/value/wire.h"
 
 namespace proctor {
@@ -12,7 +16,22 @@ struct ByEquality {
   }
 };
 
+constexpr std::array<std::string_view, 4> style_names = {"exit", "testlib", "kattis", "score"};
+
 }  // namespace
+
+CheckerStyle checker_style_named(std::string_view name) {
+  const auto* found = std::ranges::find(style_names, lower(name));
+  if (found == style_names.end()) {
+    throw InputError(cat("unknown checker style '", shorten(name, 60),
+                         "': choose from exit, testlib, kattis or score"));
+  }
+  return static_cast<CheckerStyle>(found - style_names.begin());
+}
+
+std::string_view name(CheckerStyle style) {
+  return style_names.at(static_cast<std::size_t>(style));
+}
 
 Comparison compare_by(Equality rule) { return ByEquality{rule}; }
 

@@ -65,16 +65,28 @@ struct ProgramTests {
   std::optional<CallTests> literal;
 };
 
+/// How a checker or an interactor is called, and how it answers. See docs/contests.md.
+enum class CheckerStyle { exit, testlib, kattis, score };
+
+/// In any letter case. Throws an InputError that lists the styles.
+CheckerStyle checker_style_named(std::string_view name);
+std::string_view name(CheckerStyle style);
+
 struct IoTests {
   struct Case {
     std::string name, input, answer;
   };
   std::vector<Case> cases;
   std::optional<double> tolerance;
-  /// A program that is given the paths of the input, the output and the answer.
+  /// A program that decides whether an output is right.
   std::optional<File> checker;
   /// Replaces the comparison of lines, for data sets that have a rule of their own.
   std::function<bool(std::string_view output, std::string_view answer)> comparison;
+
+  CheckerStyle checker_style = CheckerStyle::exit;  ///< Of the interactor too.
+  std::optional<File> interactor;                   ///< A program that talks with the solution.
+  std::vector<File> checker_files;             ///< What those two include or import: `testlib.h`.
+  std::vector<std::string> checker_arguments;  ///< After the style's own: Kattis's validator flags.
 };
 
 struct Tests {

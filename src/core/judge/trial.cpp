@@ -70,6 +70,9 @@ std::optional<Program> Trial::build(Purpose purpose, const TestProgram* tests) {
 std::optional<Program> Trial::accept(Build built) {
   if (auto* program = std::get_if<Program>(&built)) {
     out_of_memory_text = program->out_of_memory_text;
+    for (const std::string& note : program->notes) {
+      if (std::ranges::count(verdict.notes, note) == 0) verdict.notes.push_back(note);
+    }
     return std::move(*program);
   }
   fail({Status::compile_error, shorten(std::get<CompileError>(built).message, longest_message)});

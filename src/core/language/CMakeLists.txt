@@ -2,7 +2,7 @@ proctor_layer(language sandbox)
 
 set(guest ${PROJECT_SOURCE_DIR}/guest)
 file(GLOB_RECURSE drivers CONFIGURE_DEPENDS
-  ${guest}/*.py ${guest}/*.ts ${guest}/*.js ${guest}/*.java ${guest}/*.kt)
+  ${guest}/*.py ${guest}/*.ts ${guest}/*.js ${guest}/*.java ${guest}/*.kt ${guest}/native/*)
 add_custom_command(OUTPUT guest_files.inc
   COMMAND ${CMAKE_COMMAND} -DROOT=${guest} "-DFILES=${drivers}" -DOUTPUT=guest_files.inc
           -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake

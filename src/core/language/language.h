@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/base/files.h"
+#include "core/language/recipe.h"
 #include "core/sandbox/box.h"
 #include "core/value/value.h"
 
@@ -56,6 +57,7 @@ struct Program {
   /// What the language's runtime prints before it aborts for lack of memory, where no driver can
   /// catch that. A literal.
   std::string_view out_of_memory_text;
+  std::vector<std::string> notes;  ///< For the verdict: what the build ignored or assumed.
 };
 
 struct CompileError {
@@ -101,6 +103,10 @@ class Toolchain {
 
   std::string version;  ///< "Python 3.11.7".
   std::string path;
+  std::vector<std::string> package_folders;  ///< What a solution could import beyond the standard.
+
+  /// For a sandbox whose processes have `memory` between them.
+  virtual ShellTools shell_tools(Bytes memory) const = 0;
 
   /// A test runner or library that is not part of the toolchain itself.
   struct Extra {
@@ -138,6 +144,16 @@ struct Signature {
   Value::List results;  ///< Every expected value.
 };
 
+enum class TestKind { program, calls, io };
+
+/// What a learner's or an agent's first file is made from.
+struct Starter {
+  std::string_view comment = "//";
+  std::string_view program;  ///< A program that does nothing; empty where an empty file is one.
+  bool needs_class = false;  ///< Functions are declared in a public class, named as the file is.
+};
+
+/// All that the rest of proctor knows of a language.
 struct Language {
   std::string_view name;
   std::vector<std::string_view> extensions;  ///< The first is the usual one.
@@ -146,7 +162,7 @@ struct Language {
   /// Quick when it was called before on this machine. Throws MissingToolchain.
   std::unique_ptr<Toolchain> (*find_toolchain)(const ToolchainOptions&);
 
-  /// The line that tells a user what to define.
+  /// The line that tells a user what to define. Null unless the language offers `calls`.
   std::string (*declare)(const Signature&);
 
   /// How the language spells a name from a cases' file; null to keep it as it is.
@@ -156,12 +172,33 @@ struct Language {
   bool seals_test_programs = false;
   std::vector<std::string_view> aliases;  ///< Other spellings of the name.
   std::vector<std::string_view> runners;  ///< What `--runner` takes.
+
+  std::string_view title;  ///< For people: "C++".
+  std::vector<TestKind> kinds = {TestKind::program, TestKind::calls, TestKind::io};
+  Starter starter;
+  /// For a run within `memory`. The first is the one that the language's own names choose.
+  std::vector<Recipe> (*recipes)(Bytes memory) = nullptr;
+  /// Whether the language's runners would take a file of a project for tests, by its path.
+  bool (*is_test_file)(std::string_view path) = nullptr;
+  /// A value as the language's users write it; null for JSON.
+  std::string (*show)(const Value&) = nullptr;
+
+  bool is_source(std::string_view path) const;  ///< By `extensions`.
+  bool offers(TestKind kind) const;
+  /// Throws an InputError that says what the language offers instead.
+  void require(TestKind kind) const;
 };
 
 const std::vector<const Language*>& languages();
 
+/// "python, java or kotlin", for help and errors: all, or those that offer `kind`.
+std::string language_choices(std::optional<TestKind> kind = {});
+
 /// In any letter case. Both throw an InputError that lists the languages.
 const Language& language_named(std::string_view name);
 const Language& language_of_file(std::string_view path);
+
+/// By the name of a recipe or of a language. Throws an InputError that lists the recipes.
+Recipe recipe_named(std::string_view name, Bytes memory);
 
 }  // namespace proctor

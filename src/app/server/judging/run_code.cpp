@@ -48,7 +48,7 @@ std::optional<Bytes> memory_of(const Value& body) {
 }
 
 void read_files(const Value& body, execute::Order& order) {
-  std::vector<std::string> names = {order.recipe.source, execute::built_folder};
+  std::vector<std::string> names = {order.recipe.source, Recipe::built_folder};
   for (const auto& [path, encoded] : request::object_of(body, "files")) {
     const std::string name = request::checked_path(path.text());
     if (encoded.is_null()) continue;
@@ -64,8 +64,7 @@ Call read_call(const Value& body, Bytes usual_memory) {
   Call call;
   execute::Order& order = call.order;
   const std::optional<Bytes> memory = memory_of(body);
-  order.recipe =
-      execute::recipe_for(required_text(body, "language"), memory.value_or(usual_memory));
+  order.recipe = recipe_named(required_text(body, "language"), memory.value_or(usual_memory));
   order.memory = memory.value_or(std::max(usual_memory, order.recipe.usual_memory));
   order.code = required_text(body, "code");
   order.input = text_of(body, "stdin").value_or("");

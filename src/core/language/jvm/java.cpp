@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "core/base/text.h"
 #include "core/language/jvm/jvm.h"
 #include "core/language/jvm/toolchain.h"
@@ -64,6 +66,19 @@ std::string declare(const Signature& signature) {
              ") { throw new Error(\"TODO\"); }");
 }
 
+std::vector<Recipe> recipes(Bytes memory) {
+  const std::string heap = cat("-Xmx", std::max(memory, 64_MiB).count / 4 * 3 >> 20U, 'm');
+  return {{.language = "java",
+           .source = "Main.java",
+           .probe = {"javac", "-version"},
+           .compile = {"javac", "-J-XX:TieredStopAtLevel=1", "-proc:none", "-encoding", "UTF-8",
+                       "-d", Recipe::built_folder, "Main.java"},
+           .run = {"java", heap, "-ea", "-cp", Recipe::built_folder, "Main"}}};
+}
+
+constexpr std::string_view empty_program =
+    "public class Solution {\n    public static void main(String[] args) {\n    }\n}\n";
+
 }  // namespace
 
 const Language& java() {
@@ -71,7 +86,10 @@ const Language& java() {
                                  .extensions = {".java"},
                                  .solution_file = "Solution.java",
                                  .find_toolchain = find_toolchain,
-                                 .declare = declare};
+                                 .declare = declare,
+                                 .title = "Java",
+                                 .starter = {.program = empty_program, .needs_class = true},
+                                 .recipes = recipes};
   return language;
 }
 

@@ -118,6 +118,14 @@ std::string declare(const Signature& signature) {
              "): ", type_name(Shape::of_result(signature)), " = TODO()");
 }
 
+std::vector<Recipe> recipes(Bytes /*memory*/) {
+  return {{.language = "kotlin_script",
+           .source = "main.kts",
+           .probe = {"sh", "-c", "command -v kotlinc"},
+           .run = {"kotlinc", "-script", "main.kts"},
+           .usual_memory = 2048_MiB}};
+}
+
 }  // namespace
 
 const Language& kotlin() {
@@ -125,7 +133,10 @@ const Language& kotlin() {
                                  .extensions = {".kt"},
                                  .solution_file = "Solution.kt",
                                  .find_toolchain = find_toolchain,
-                                 .declare = declare};
+                                 .declare = declare,
+                                 .title = "Kotlin",
+                                 .starter = {.program = "fun main() {\n}\n"},
+                                 .recipes = recipes};
   return language;
 }
 

@@ -118,4 +118,33 @@ std::unique_ptr<Runtime> JvmToolchain::make_runtime(const RuntimeOptions& option
   return std::make_unique<JvmRuntime>(*this, options);
 }
 
+ShellTools JvmToolchain::shell_tools(Bytes memory) const {
+  // Left alone, a JVM sizes its heap and its threads by the machine, not by the sandbox.
+  const Recipe::Words options = {"-XX:+UseSerialGC", "-XX:-UsePerfData",
+                                 "-XX:ActiveProcessorCount=2", cat("-Xmx", memory.count / 2)};
+  const auto tool = [&](const char* name, const std::string& prefix,
+                        const Recipe::Words& arguments = {}) {
+    Recipe::Words command = {cat(jdk.home, "/bin/", name)};
+    for (const std::string& option : options) command.push_back(prefix + option);
+    command.insert(command.end(), arguments.begin(), arguments.end());
+    return command;
+  };
+  ShellTools shell{.tools = {{"java", tool("java", "")},
+                             {"javac", tool("javac", "-J")},
+                             {"jar", tool("jar", "-J")}},
+                   .visible = jdk.visible};
+  shell.visible.insert(shell.visible.end(), visible.begin(), visible.end());
+  if (extension != ".kt") return shell;
+
+  const std::string jars = parent(compiler_jars.at(0));
+  const std::string home = "-Dkotlin.home=" + parent(jars);
+  shell.tools.push_back({"kotlinc", tool("java", "",
+                                         {"-XX:TieredStopAtLevel=1", home, "-cp", compiler_jars[0],
+                                          "org.jetbrains.kotlin.cli.jvm.K2JVMCompiler"})});
+  shell.tools.push_back({"kotlin", tool("java", "",
+                                        {home, "-cp", jars + "/kotlin-runner.jar",
+                                         "org.jetbrains.kotlin.runner.Main"})});
+  return shell;
+}
+
 }  // namespace proctor::jvm

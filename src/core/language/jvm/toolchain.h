@@ -13,6 +13,7 @@ namespace proctor::jvm {
 class JvmToolchain : public Toolchain {
  public:
   std::unique_ptr<Runtime> make_runtime(const RuntimeOptions& options) const override;
+  ShellTools shell_tools(Bytes memory) const override;
 
   Jdk jdk;
   std::string_view extension;

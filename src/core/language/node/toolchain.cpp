@@ -94,4 +94,8 @@ TypeScriptToolchain::TypeScriptToolchain() {
   path = *tsc;
 }
 
+ShellTools TypeScriptToolchain::shell_tools(Bytes /*memory*/) const {
+  return {.tools = {{"node", {node}}, {"tsc", compiler}}, .visible = visible};
+}
+
 }  // namespace proctor::ts

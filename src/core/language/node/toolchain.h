@@ -13,6 +13,7 @@ class TypeScriptToolchain : public Toolchain {
   TypeScriptToolchain();
 
   std::unique_ptr<Runtime> make_runtime(const RuntimeOptions& options) const override;
+  ShellTools shell_tools(Bytes memory) const override;
 
   std::string node;
   std::vector<std::string> compiler;  ///< The command: a native program, or Node and a script.

@@ -1,5 +1,7 @@
 #include "core/language/node/typescript.h"
 
+#include <algorithm>
+
 #include "core/base/text.h"
 #include "core/language/node/toolchain.h"
 #include "core/language/shape.h"
@@ -59,6 +61,32 @@ std::string declare(const Signature& signature) {
              "): ", type_name(Shape::of_result(signature)), " { throw new Error(\"TODO\"); }");
 }
 
+// Callers expect TypeScript to run whatever its types. Errors of syntax are TS1000 to TS1999.
+bool has_only_type_errors(std::string_view output) {
+  constexpr std::string_view mark = "error TS";
+  return contains(output, mark) && std::ranges::none_of(split(output, '\n'), [&](auto line) {
+           const std::size_t at = line.find(mark);
+           if (at == std::string_view::npos) return false;
+           const std::string_view code = line.substr(at + mark.size());
+           return code.starts_with('1') && code.find(':') == 4;
+         });
+}
+
+std::vector<Recipe> recipes(Bytes /*memory*/) {
+  const std::string built = Recipe::built_folder;
+  return {{.language = "typescript",
+           .source = "main.ts",
+           .probe = {"tsc", "--version"},
+           .compile = {"tsc", "--target", "es2022", "--module", "commonjs", "--esModuleInterop",
+                       "--noLib", "--pretty", "false", "--outDir", built, "main.ts"},
+           .run = {"node", built + "/main.js"},
+           .tolerates = has_only_type_errors},
+          {.language = "nodejs",
+           .source = "main.js",
+           .probe = {"node", "--version"},
+           .run = {"node", "main.js"}}};
+}
+
 }  // namespace
 
 const Language& typescript() {
@@ -66,7 +94,9 @@ const Language& typescript() {
                                  .extensions = {".ts"},
                                  .solution_file = "solution.ts",
                                  .find_toolchain = find_toolchain,
-                                 .declare = declare};
+                                 .declare = declare,
+                                 .title = "TypeScript",
+                                 .recipes = recipes};
   return language;
 }
 

@@ -96,11 +96,19 @@ Value describe(const std::string& program) {
 
 }  // namespace
 
+ShellTools Interpreter::shell_tools(Bytes /*memory*/) const {
+  const Recipe::Words pip = {path, "-m", "pip"};
+  return {.tools = {{"python3", {path}}, {"python", {path}}, {"pip3", pip}, {"pip", pip}},
+          .visible = visible,
+          .hidden = data_sets};
+}
+
 std::unique_ptr<Toolchain> find_python(const ToolchainOptions& options) {
   const Value description = describe(locate(options.python));
   auto interpreter = std::make_unique<Interpreter>();
   interpreter->version = description["version"].text();
   interpreter->path = description["executable"].text();
+  interpreter->package_folders = description["packages"].texts();
   interpreter->visible = description["visible"].texts();
   interpreter->data_sets = description["data_sets"].texts();
   std::vector<sandbox::Drivers::Entry> drivers = {{"main.pyc", description["main"].text()},

@@ -8,6 +8,7 @@ namespace proctor {
 class Interpreter : public Toolchain {
  public:
   std::unique_ptr<Runtime> make_runtime(const RuntimeOptions& options) const override;
+  ShellTools shell_tools(Bytes memory) const override;
 
   std::vector<std::string> visible;
   std::vector<std::string> data_sets;  ///< Files in its packages that may hold answers.

@@ -5,6 +5,7 @@
 
 #include "core/base/text.h"
 #include "core/language/python/interpreter.h"
+#include "core/value/repr.h"
 
 namespace proctor {
 namespace {
@@ -44,6 +45,21 @@ std::string declare(const Signature& signature) {
   return cat("def ", snake_case(signature.name), '(', join(parameters, ", "), "): ...");
 }
 
+std::vector<Recipe> recipes(Bytes /*memory*/) {
+  return {{.language = "python", .source = "main.py"},
+          {.language = "pytest",
+           .source = "test_main.py",
+           .probe = {"python3", "-c", "import pytest"},
+           .run = {"python3", "-m", "pytest", "-p", "no:cacheprovider", "test_main.py"}}};
+}
+
+bool is_test_file(std::string_view path) {
+  const std::string name = base_name(path);
+  return name.ends_with("_test.py") || (name.starts_with("test") && name.ends_with(".py"));
+}
+
+std::string show(const Value& value) { return repr(value); }
+
 }  // namespace
 
 const Language& python() {
@@ -55,7 +71,12 @@ const Language& python() {
                                  .spell = snake_case,
                                  .keyword_arguments = true,
                                  .booleans_are_numbers = true,
-                                 .seals_test_programs = true};
+                                 .seals_test_programs = true,
+                                 .title = "Python",
+                                 .starter = {.comment = "#"},
+                                 .recipes = recipes,
+                                 .is_test_file = is_test_file,
+                                 .show = show};
   return language;
 }
 

@@ -49,12 +49,14 @@ Step step_of(sandbox::Finished& finished) {
   return step;
 }
 
-// It borrows the box in which solutions answer calls, and needs no fork to compile.
-Program warm_python(Lane& lane, const Order& order) {
+// A warm program borrows the box in which solutions answer calls, and needs no fork to compile.
+Program warm_program(Lane& lane, const Order& order) {
   thread_local std::mt19937 seeds{std::random_device()()};
-  const Submission source{"python", {order.recipe.source, order.code}, order.files};
-  auto program = std::get<Program>(
-      lane.runtime(language_named("python")).build({Purpose::calls, source, {}, order.memory}));
+  const Language& language = language_named(order.recipe.language);
+  const Submission source{
+      std::string(language.name), {order.recipe.source, order.code}, order.files};
+  auto program =
+      std::get<Program>(lane.runtime(language).build({Purpose::calls, source, {}, order.memory}));
   program.request.insert(
       program.request.end(),
       {{"mode", "program"}, {"arguments", Value::strings(order.arguments)}, {"seed", seeds()}});
@@ -96,7 +98,7 @@ Report Executor::execute_on(Lane& lane, const Order& order) {
   const Recipe& recipe = order.recipe;
   Program program;
   if (recipe.run.empty()) {
-    program = warm_python(lane, order);
+    program = warm_program(lane, order);
   } else {
     program = {&box_of(lane), {on_path(recipe.run), order.files, order.memory}};
     Recipe::Words& command = program.job.command;
@@ -109,8 +111,8 @@ Report Executor::execute_on(Lane& lane, const Order& order) {
     sandbox::Job job{.command = on_path(recipe.compile),
                      .files = program.job.files,
                      .memory = compiled::compile_memory,
-                     .collect = built_folder};
-    job.files.push_back({cat(built_folder, "/.keep"), ""});
+                     .collect = Recipe::built_folder};
+    job.files.push_back({cat(Recipe::built_folder, "/.keep"), ""});
     sandbox::Finished finished = run_to_end(*program.box, job, order.compile_time);
     Step& step = report.compile.emplace(step_of(finished));
     if (step.code > 0 && recipe.tolerates != nullptr && recipe.tolerates(step.output)) {
@@ -118,7 +120,8 @@ Report Executor::execute_on(Lane& lane, const Order& order) {
     }
     if (step.code != 0) return report;
     for (File& file : finished.exit.files) {
-      program.job.files.push_back({cat(built_folder, '/', file.name), std::move(file.content)});
+      program.job.files.push_back(
+          {cat(Recipe::built_folder, '/', file.name), std::move(file.content)});
     }
   }
 

@@ -6,7 +6,6 @@
 
 #include "core/judge/judge.h"
 #include "core/sandbox/supervisor.h"
-#include "services/request/execute/recipes.h"
 #include "services/shell/session.h"
 
 // Runs a program and reports what it did. It is confined as a solution is, but nothing is judged.
