@@ -61,9 +61,9 @@ class EvalCommand : public Command {
     Samples samples(std::string(language_named(language_.value_or("python")).name));
     if (!exists(batch_.problems)) open_input(batch_.problems, "the problems");
     if (samples_) samples.read(*samples_);
-    const ProblemSet problems(batch_.problems, [&](const std::string& id) {
-      return references_ || samples.mentions(id);
-    });
+    const ProblemSet problems({batch_.problems}, {[&](const std::string& id) {
+                                return references_ || samples.mentions(id);
+                              }});
     if (references_) samples.take_references(problems);
     samples.bind(problems);
 

@@ -41,9 +41,7 @@ void Relay::send_line(const Value& message) {
 
 void Relay::send(std::size_t index, const Sample& sample) {
   const Candidate& attempt = sample.attempt;
-  // An exercise has no prompt, and only a completion is taken out of its fence.
-  const bool whole = attempt.form == Candidate::Form::solution &&
-                     problems_.entries()[sample.problem].format != Format::exercism;
+  const bool whole = attempt.form == Candidate::Form::solution;
   Value::Map request = {{whole ? "solution" : "completion", attempt.text}};
   if (attempt.language != "python") request.emplace_back("language", attempt.language);
   Value::Map message = {{"id", index},

@@ -10,6 +10,7 @@
 #include "features/eval/outcome.h"
 #include "services/dataset/fields.h"
 #include "services/dataset/records.h"
+#include "services/dataset/row.h"
 
 namespace proctor {
 namespace {
@@ -49,7 +50,7 @@ void Samples::take_references(const ProblemSet& problems) {
     const ProblemSet::Entry& entry = problems.entries()[index];
     std::string reference;
     try {
-      reference = problems.reference(index);
+      reference = problems.reference(index).text;
       if (entry.format && trim(reference).empty()) continue;
     } catch (const InputError&) {
       reference.clear();  // The problem is broken, and its result will say how.
@@ -100,8 +101,7 @@ void Samples::bind(const ProblemSet& problems) {
       task.problem = problems.find(task.id);
       for (const auto& [language, first_line] : task.first_lines) {
         line = first_line;
-        const std::optional<Format> format = problems.entries()[task.problem].format;
-        if (format) require_language(*format, *language);
+        require_language(problems.entries()[task.problem].language, *language);
       }
     } catch (const InputError& error) {
       throw InputError(cat(place(path_, line), ": ", error.what()));

@@ -55,8 +55,8 @@ std::vector<std::size_t> ProblemPool::claim_from(std::size_t first) {
   for (std::size_t at = first; at < slots_.size() && claimed.size() < most_at_once; ++at) {
     const ProblemSet::Entry& entry = problems_.entries()[slots_[at].problem];
     text += entry.size;
-    const bool has_script = entry.format == Format::humaneval || entry.format == Format::mbpp;
-    const bool fits = has_script && text <= most_text_at_once.count;
+    const bool fits =
+        entry.format != nullptr && entry.format->has_scripts && text <= most_text_at_once.count;
     if (at != first && (!fits || slots_[at].state != State::untouched)) break;
     slots_[at].state = State::preparing;
     claimed.push_back(at);

@@ -1,18 +1,17 @@
 #include "services/dataset/prepared.h"
 
+#include <algorithm>
+
 #include "core/base/digest.h"
 #include "core/base/text.h"
 #include "core/value/wire.h"
-#include "services/dataset/contest_rules.h"
-#include "services/dataset/exercism.h"
 #include "services/dataset/fence.h"
+#include "services/dataset/formats/evalplus_tests.h"
 #include "services/dataset/script_tests.h"
 #include "services/dataset/source.h"
 
 namespace proctor {
 namespace {
-
-constexpr std::string_view livecodebench_start = "import sys; sys.setrecursionlimit(50000)\n";
 
 std::size_t size_of(const CallTests& tests) {
   std::size_t size = tests.requests().size();
@@ -21,7 +20,9 @@ std::size_t size_of(const CallTests& tests) {
 }
 
 std::size_t size_of(const ProgramTests& tests) {
-  return tests.program.file.content.size() + (tests.literal ? size_of(*tests.literal) : 0);
+  std::size_t size = tests.program.file.content.size();
+  for (const File& file : tests.program.files) size += file.content.size();
+  return size + (tests.literal ? size_of(*tests.literal) : 0);
 }
 
 std::size_t size_of(const IoTests& tests) {
@@ -51,58 +52,110 @@ std::string digest_of(const IoTests& tests) {
   return sha256(digests);
 }
 
+Tests call_tests(const FunctionCases& cases, const std::string& function, double tolerance) {
+  const Comparison comparison = cases.rule(
+      {.absolute_tolerance = tolerance, .relative_tolerance = tolerance, .either_tolerance = true});
+  CallTests tests;
+  for (const auto& [arguments, expected] : cases.cases) {
+    tests.add({.name = cat("case ", tests.calls().size() + 1),
+               .function = function,
+               .arguments = arguments,
+               .expected = expected,
+               .comparison = comparison});
+  }
+  std::string digest = digest_of(tests);
+  return {std::move(tests), std::move(digest)};
+}
+
+// A user's tolerance replaces the format's rule.
+Tests stream_tests(IoTests tests, std::optional<double> tolerance) {
+  tests.tolerance = tolerance;
+  if (tolerance) tests.comparison = nullptr;
+  std::string digest = digest_of(tests);
+  return {std::move(tests), std::move(digest)};
+}
+
+Tests program_tests(TestProgram program) {
+  std::string text = program.file.content;
+  for (const File& file : program.files) text += sha256(file.content);
+  return {ProgramTests{std::move(program)}, sha256(text)};
+}
+
 }  // namespace
 
 PreparedProblem::PreparedProblem(Judge& judge, Problem problem, const PrepareOptions& options,
                                  Value analysis)
-    : problem_(std::move(problem)), options_(options), prelude_(problem_.prompt) {
+    : problem_(std::move(problem)), options_(options) {
+  problem_.prelude = problem_.prompt;
   if (!problem_.entry_point.empty()) entry_points_ = {problem_.entry_point};
+  if (!problem_.implicit_imports.empty()) {
+    imports_ = implicit_imports(judge, problem_.implicit_imports);
+  }
   if (std::holds_alternative<TestScript>(problem_.tests)) {
     if (analysis.is_null()) analysis = analyse_scripts(judge, {&problem_, 1}).front();
     tests_ = script_tests(judge, problem_, analysis);
     entry_points_ = analysis["entry_points"].texts();
-    prelude_ = analysis["prelude"].text();
-    imports_ = imports_from(analysis["imports"]);
+    problem_.prelude = analysis["prelude"].text();
+    imports_.merge(imports_from(analysis["imports"]));
   } else if (const auto* inputs = std::get_if<ReferenceInputs>(&problem_.tests)) {
     tests_ = reference_tests(judge, problem_, *inputs);
-  } else if (auto* streams = std::get_if<StreamCases>(&problem_.tests)) {
-    IoTests tests = contest_streams(problem_.format, std::move(*streams), options_.tolerance);
-    std::string digest = digest_of(tests);
-    tests_ = {std::move(tests), std::move(digest)};
+    base_cases_ = base_case_count(std::get<CallTests>(tests_->content));
+  } else if (auto* streams = std::get_if<IoTests>(&problem_.tests)) {
+    tests_ = stream_tests(std::move(*streams), options_.tolerance);
+  } else if (auto* program = std::get_if<TestProgram>(&problem_.tests)) {
+    tests_ = program_tests(std::move(*program));
   } else if (const auto* calls = std::get_if<FunctionCases>(&problem_.tests)) {
     footprint_.count = size_of(*calls);
   }
-  if (problem_.format == Format::apps || problem_.format == Format::livecodebench) {
-    imports_ = implicit_imports(judge, problem_.format);
-  }
   if (tests_) {
     problem_.tests = TestScript();
+    tests_->notes.insert(tests_->notes.end(), problem_.notes.begin(), problem_.notes.end());
     footprint_.count =
         std::visit([](const auto& tests) { return size_of(tests); }, tests_->content);
   }
-  footprint_.count += problem_.statement.size() + problem_.reference.size() + 128 * imports_.size();
+  footprint_.count +=
+      problem_.statement.size() + problem_.reference.text.size() + 128 * imports_.size();
 }
 
-std::string PreparedProblem::python_source(std::string code, Candidate::Form form) const {
-  if (form == Candidate::Form::completion && !problem_.prompt.empty()) {
-    // A chat model writes the whole function again, and still counts on the prompt's imports.
-    code = defines_at_top(code, problem_.entry_point) && code.find_first_of(" \t") != 0
-               ? with_start(prelude_ + '\n', code)
-               : problem_.prompt + code;
+const Language& PreparedProblem::language_of(const Candidate& candidate) const {
+  if (!candidate.language.empty()) return language_named(candidate.language);
+  return problem_.language != nullptr ? *problem_.language : language_named("python");
+}
+
+std::string PreparedProblem::source(const Candidate& candidate, const Language& language) const {
+  const std::string& text = candidate.text;
+  Candidate code{text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text, candidate.form,
+                 std::string(language.name)};
+  if (auto fenced = fenced_code(code.text, language, entry_points_)) code.text = std::move(*fenced);
+  if (problem_.format->source != nullptr) code.text = problem_.format->source(problem_, code);
+  if (language.name != "python") return std::move(code.text);
+  return with_start(needed_imports(imports_, code.text), code.text);
+}
+
+Submission PreparedProblem::submission(const Candidate& candidate) const {
+  const Language& language = language_of(candidate);
+  require_language(problem_.language, language);
+  std::vector<File> files = problem_.starter_files;
+  if (files.empty()) {
+    const auto usual = std::ranges::find(candidate.files, language.solution_file, &File::name);
+    const bool named_otherwise = !candidate.files.empty() && usual == candidate.files.end();
+    files.push_back(
+        {named_otherwise ? candidate.files.front().name : std::string(language.solution_file)});
   }
-  const std::string start = needed_imports(imports_, code);
-  return with_start(
-      problem_.format == Format::livecodebench ? cat(livecodebench_start, start) : start, code);
+  if (candidate.files.empty()) files.front().content = source(candidate, language);
+  for (const File& file : candidate.files) {
+    const auto replaced = std::ranges::find(files, file.name, &File::name);
+    (replaced == files.end() ? files.emplace_back() : *replaced) = file;
+  }
+  return {.language = std::string(language.name),
+          .solution = std::move(files.front()),
+          .support = problem_.support,
+          .files = {files.begin() + 1, files.end()}};
 }
 
-Submission PreparedProblem::submission(const Candidate& attempt) const {
-  const Language& language = language_named(attempt.language);
-  require_language(problem_.format, language);
-  std::string code =
-      attempt.text.starts_with("\xEF\xBB\xBF") ? attempt.text.substr(3) : attempt.text;
-  if (auto fenced = fenced_code(code, language, entry_points_)) code = std::move(*fenced);
-  if (language.name == "python") code = python_source(std::move(code), attempt.form);
-  return {std::string(language.name), {std::string(language.solution_file), std::move(code)}};
+std::optional<Submission> PreparedProblem::reference() const {
+  if (problem_.reference.empty()) return std::nullopt;
+  return submission(problem_.reference);
 }
 
 const Tests& PreparedProblem::tests_for(const Submission& submission) const {
@@ -116,14 +169,9 @@ const Tests& PreparedProblem::tests_for(const Submission& submission) const {
 
   const std::scoped_lock lock(mutex_);
   if (const auto known = variants_.find(variant); known != variants_.end()) return known->second;
-  Tests tests;
-  if (calls != nullptr) {
-    tests.content = contest_calls(problem_.format, *calls, variant, options_.tolerance);
-    tests.sha256 = digest_of(std::get<CallTests>(tests.content));
-  } else {
-    tests = exercise_tests(read_exercise(std::get<ExerciseFile>(problem_.tests).path),
-                           language_named(variant), options_.tolerance);
-  }
+  Tests tests = calls != nullptr ? call_tests(*calls, variant, options_.tolerance.value_or(0))
+                                 : exercise_tests(std::get<Exercise>(problem_.tests),
+                                                  language_named(variant), options_.tolerance);
   return variants_.emplace(variant, std::move(tests)).first->second;
 }
 
@@ -131,12 +179,6 @@ Verdict judge_attempt(Judge& judge, const PreparedProblem& problem, const Candid
                       const RunSettings& settings) {
   const Submission submission = problem.submission(attempt);
   return judge.judge(submission, problem.tests_for(submission), settings);
-}
-
-void require_language(Format format, const Language& language) {
-  if (needs_python(format) && language.name != "python") {
-    throw InputError(cat("the problem's tests are in Python, and cannot judge ", language.name));
-  }
 }
 
 }  // namespace proctor

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/judge/judge.h"
-#include "services/dataset/problem.h"
+#include "services/dataset/format.h"
 #include "services/dataset/tools.h"
 
 // From a data set's row to a verdict:
@@ -16,17 +16,6 @@
 //   const PreparedProblem problem(judge, read_problem(row));
 //   const Verdict verdict = judge_attempt(judge, problem, {.text = answer}, settings);
 namespace proctor {
-
-/// What a model or a learner wrote for a problem. It may be in a Markdown fence.
-struct Candidate {
-  enum class Form {
-    completion,  ///< Continues the problem's prompt, where it has one.
-    solution,    ///< A whole file.
-  };
-  std::string text;
-  Form form = Form::completion;
-  std::string language = "python";
-};
 
 struct PrepareOptions {
   std::optional<double> tolerance;  ///< For numbers, in formats whose tests are plain data.
@@ -46,23 +35,30 @@ class PreparedProblem {
   /// The names that a solution must define; none if it is a program or an exercise.
   const std::vector<std::string>& entry_points() const { return entry_points_; }
 
-  /// The file that an attempt stands for. Throws InputError for a language that does not fit.
-  Submission submission(const Candidate& attempt) const;
+  /// The files that a candidate stands for. Throws InputError for a language that does not fit.
+  Submission submission(const Candidate& candidate) const;
+
+  /// The problem's own solution, where it has one.
+  std::optional<Submission> reference() const;
 
   const Tests& tests_for(const Submission& submission) const;
+
+  /// For EvalPlus, how many of the first cases are those of the original data set.
+  std::optional<std::size_t> base_cases() const { return base_cases_; }
 
   /// About how much memory it holds.
   Bytes footprint() const { return footprint_; }
 
  private:
-  std::string python_source(std::string code, Candidate::Form form) const;
+  const Language& language_of(const Candidate& candidate) const;
+  std::string source(const Candidate& candidate, const Language& language) const;
 
   Problem problem_;
   PrepareOptions options_;
   std::vector<std::string> entry_points_;
-  std::string prelude_;  ///< The prompt, made valid by itself.
   Imports imports_;
   Bytes footprint_;
+  std::optional<std::size_t> base_cases_;
   std::optional<Tests> tests_;  ///< Unless they depend on the submission.
 
   mutable std::mutex mutex_;
@@ -71,8 +67,5 @@ class PreparedProblem {
 
 Verdict judge_attempt(Judge& judge, const PreparedProblem& problem, const Candidate& attempt,
                       const RunSettings& settings);
-
-/// Throws InputError unless problems of that format can be solved in that language.
-void require_language(Format format, const Language& language);
 
 }  // namespace proctor

@@ -7,11 +7,26 @@
 
 #include "core/judge/tests.h"
 #include "core/value/value.h"
+#include "services/dataset/exercism.h"
 
-// A problem of any data set, as its file gives it. Nothing here runs code.
+// A problem of any data set, as its format read it. Nothing here runs code.
 namespace proctor {
 
-enum class Format { humaneval, mbpp, evalplus, apps, livecodebench, exercism };
+struct Format;
+
+/// What a model or a learner wrote for a problem. Its text may be a whole chat reply.
+struct Candidate {
+  enum class Form {
+    completion,  ///< Continues the problem's prompt, where it has one.
+    solution,    ///< A whole file.
+  };
+  std::string text;
+  Form form = Form::completion;
+  std::string language;     ///< Empty for the problem's own, or else the fence's, or else Python.
+  std::vector<File> files;  ///< A project, in place of `text`.
+
+  bool empty() const;
+};
 
 /// Python that tests the solution, with which it shares its global names.
 struct TestScript {
@@ -28,46 +43,40 @@ struct ReferenceInputs {
   double tolerance = 0;
 };
 
-/// Calls of the entry point.
+/// Calls of the entry point: a function, or a method of a fresh `Solution`.
 struct FunctionCases {
   struct Case {
     Value::List arguments;
     Value expected;
   };
   std::vector<Case> cases;
-};
-
-using StreamCases = std::vector<IoTests::Case>;
-
-struct ExerciseFile {
-  std::string path;  ///< Of its canonical-data.json.
+  Comparison (*rule)(Equality) = compare_by;  ///< The format's, given the user's tolerance.
 };
 
 struct Problem {
   std::string id;
-  Format format = Format::humaneval;
-  std::string statement;    ///< What the author of a solution is shown.
-  std::string prompt;       ///< Python that a completion continues; empty where it stands alone.
+  const Format* format = nullptr;
+  const Language* language = nullptr;  ///< The only one that its tests can judge; null for any.
+  std::string statement;               ///< What the author of a solution is shown.
+  std::string prompt;                  ///< Code that a completion continues, or empty.
+  std::string prelude;                 ///< The prompt made valid by itself, once prepared.
   std::string entry_point;  ///< Empty where only the tests tell, or the solution is a program.
-  std::string reference;    ///< A whole Python file that is held to be right, or empty.
-  std::variant<TestScript, ReferenceInputs, FunctionCases, StreamCases, ExerciseFile> tests;
+  Candidate reference;      ///< A solution that is held to be right, or empty.
+
+  /// The files that a solution starts from, the main one first; it replaces those that it has.
+  std::vector<File> starter_files;
+  std::vector<File> support;
+  /// What the data set's harness imports for a Python solution, as tools/implicit_imports.py reads.
+  std::vector<std::string> implicit_imports;
+
+  std::variant<TestScript, ReferenceInputs, FunctionCases, IoTests, Exercise, TestProgram> tests;
+  std::vector<std::string> notes;  ///< Passed on to each verdict.
+  std::size_t public_cases = 0;    ///< So many of the first cases are shown with the statement.
+  std::optional<Seconds> time_limit;
+  std::optional<Bytes> memory_limit;
 };
 
-/// Whether a solution can only be in Python.
-bool needs_python(Format format);
-
-/// An id as text, from a string or a whole number.
-std::optional<std::string> id_text(const Value& id);
-
-/// The value of whichever field holds a row's id, or null.
-const Value& id_field(const Value& row);
-
-// These take one row of a data set, and throw an InputError that says what is wrong with it.
-Format format_of(const Value& row);
-std::string reference_of(const Value& row);
-Problem read_problem(const Value& row);
-
-/// From a folder that holds canonical-data.json.
-Problem read_exercise_problem(const std::string& folder);
+/// Throws InputError unless `only`, a problem's language, is null or `language`.
+void require_language(const Language* only, const Language& language);
 
 }  // namespace proctor

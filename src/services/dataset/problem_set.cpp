@@ -1,88 +1,127 @@
 #include "services/dataset/problem_set.h"
 
+#include <algorithm>
+#include <span>
+
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/value/json.h"
+#include "services/dataset/formats/formats.h"
 #include "services/dataset/records.h"
+#include "services/dataset/row.h"
 
 namespace proctor {
 namespace {
 
-constexpr Bytes largest_row = 1024_MiB;
-
-bool is_exercise(const std::string& folder) { return exists(folder + "/canonical-data.json"); }
-
 bool has_prefix(std::string_view id) { return contains(id, "/"); }
+
+[[noreturn]] void refuse_folder(const std::string& path) {
+  std::string advice;
+  for (const std::string& name : list_folder(path)) {
+    const std::string kind = extension(name);
+    if (!advice.empty() || (kind != ".jsonl" && kind != ".parquet" && kind != ".gz")) continue;
+    advice = cat("; name each of its files, as in --problems ", path, '/', name);
+  }
+  throw InputError(cat('\'', path, "' is a folder, and holds no exercise with a ",
+                       "canonical-data.json or a .meta/config.json", advice));
+}
 
 }  // namespace
 
 std::string short_id(std::string_view id) { return lower(id.substr(id.rfind('/') + 1)); }
 
-ProblemSet::ProblemSet(std::string path, const std::function<bool(const std::string&)>& wanted)
-    : path_(std::move(path)) {
-  if (is_folder(path_)) {
-    read_folder();
-  } else {
-    read_file(wanted);
+ProblemSet::ProblemSet(std::vector<std::string> paths, ProblemSetOptions options)
+    : paths_(std::move(paths)), options_(std::move(options)) {
+  for (std::size_t file = 0; file < paths_.size(); ++file) {
+    const std::size_t before = entries_.size();
+    if (is_folder(paths_[file])) {
+      read_folder(file);
+      continue;
+    }
+    read_file(file);
+    const auto added = std::span(entries_).subspan(before);
+    if (added.empty()) throw InputError(cat('\'', paths_[file], "' holds no problems"));
+    if (std::ranges::none_of(added, [](const Entry& entry) { return entry.format != nullptr; })) {
+      throw InputError(cat(place_of(added.front()), ": ", added.front().fault));
+    }
   }
 }
 
-void ProblemSet::read_file(const std::function<bool(const std::string&)>& wanted) {
-  std::string first_fault;
-  bool any_known = false;
-  read_records(open_input(path_, "the problems"), path_, largest_row, [&](const FileRow& record) {
-    Entry entry{
-        .given_id = id_field(record.fields), .line = record.line, .size = record.text.size()};
-    std::string fault;
-    try {
-      entry.format = format_of(record.fields);
-      any_known = true;
-    } catch (const InputError& error) {
-      fault = cat(place(path_, record.line), ": ", error.what());
-      if (first_fault.empty()) first_fault = fault;
-    }
-    // TACO's rows have no id, and go by their position.
-    if (entry.given_id.is_null() && entry.format == Format::apps) entry.given_id = entries_.size();
-    const std::optional<std::string> id = id_text(entry.given_id);
-    if (!id && !fault.empty()) throw InputError(fault);
-    if (!id) {
-      throw InputError(place(path_, record.line) + ": 'task_id' must be a string or an integer");
-    }
-    entry.id = *id;
-    if (!wanted || wanted(*id)) entry.row = rows_.append(record.text);
-    add(std::move(entry));
+void ProblemSet::read_file(std::size_t file) {
+  const std::string& path = paths_[file];
+  read_records(open_input(path, "the problems"), path, largest_problem, [&](const FileRow& record) {
+    add({.given_id = id_field(record.fields), .file = file, .line = record.line}, record.fields,
+        record.text);
   });
-  if (entries_.empty()) throw InputError(cat('\'', path_, "' holds no problems"));
-  if (!any_known) throw InputError(first_fault);
 }
 
-void ProblemSet::read_folder() {
-  exercises_ = is_folder(path_ + "/exercises") ? path_ + "/exercises" : path_;
-  std::vector<std::string> names = list_folder(exercises_);
-  if (is_exercise(path_)) {
-    exercises_ = parent(real_path(path_));
-    names = {base_name(real_path(path_))};
+void ProblemSet::read_folder(std::size_t file) {
+  for (const Format* format : formats()) {
+    if (format->find_folders == nullptr) continue;
+    const std::vector<Format::Folder> folders = format->find_folders(paths_[file]);
+    for (const auto& [id, make_row] : folders) {
+      Entry entry{.given_id = id, .format = format, .file = file};
+      Value row;
+      try {
+        if (!options_.wanted || options_.wanted(id)) row = make_row();
+      } catch (const InputError& error) {
+        entry.fault = error.what();
+      }
+      add(std::move(entry), row, json::write(row, json::Dialect::python));
+    }
+    if (!folders.empty()) return;
   }
-  for (const std::string& name : names) {
-    if (is_exercise(cat(exercises_, '/', name))) add({name, name, Format::exercism});
-  }
-  if (entries_.empty()) {
-    throw InputError(
-        cat('\'', path_, "' is a folder, and holds no exercise with a canonical-data.json"));
-  }
+  refuse_folder(paths_[file]);
 }
 
-void ProblemSet::add(Entry entry) {
+void ProblemSet::add(Entry entry, const Value& row, std::string_view text) {
+  try {
+    if (!row.is_null()) {
+      const Recognised found = recognise(row, options_.format);
+      entry.format = found.format;
+      if (entry.given_id.is_null()) entry.given_id = field(row, found.format->id_field);
+      entry.language = found.language();
+    }
+  } catch (const InputError& error) {
+    entry.fault = error.what();
+  }
+  if (!entry.given_id.is_null() && !id_text(entry.given_id)) {
+    entry.fault = "'task_id' must be a string or an integer";
+    entry.given_id = {};
+  }
+  if (entry.given_id.is_null()) entry.given_id = entries_.size();
+  entry.id = id_text(entry.given_id).value_or("");
+  entry.size = text.size();
+  if (!options_.wanted || options_.wanted(entry.id)) entry.row = rows_.append(text);
+
   const std::string key = short_id(entry.id);
   for (auto [at, end] = by_short_id_.equal_range(key); at != end; ++at) {
     const Entry& other = entries_[at->second];
     if (other.id != entry.id) continue;
-    throw InputError(cat(place(path_, entry.line), ": the task_id '", entry.id,
-                         "' is already that of line ", other.line));
+    throw InputError(cat(place_of(entry), ": the task_id '", entry.id, "' is already that of ",
+                         other.file == entry.file ? cat("line ", other.line) : place_of(other)));
   }
   by_short_id_.emplace(key, entries_.size());
   entries_.push_back(std::move(entry));
+}
+
+std::string ProblemSet::place_of(const Entry& entry) const {
+  return entry.line == 0 ? paths_[entry.file] : place(paths_[entry.file], entry.line);
+}
+
+std::string ProblemSet::path() const { return join(paths_, "', '"); }
+
+std::vector<std::string> ProblemSet::format_names() const {
+  std::vector<std::pair<std::ptrdiff_t, std::string>> counts;
+  for (const Format* format : formats()) {
+    const auto count = std::ranges::count(entries_, format, &Entry::format);
+    if (count > 0) counts.emplace_back(-count, format->name);
+  }
+  std::ranges::sort(counts);
+  std::vector<std::string> names;
+  for (auto& [count, name] : counts) names.push_back(std::move(name));
+  return names;
 }
 
 std::size_t ProblemSet::find(const std::string& id) const {
@@ -91,41 +130,36 @@ std::size_t ProblemSet::find(const std::string& id) const {
     const Entry& entry = entries_[at->second];
     if (entry.id == id) return at->second;
     // "HumanEval/2" is not MBPP's 2.
-    const bool prefix_fits = entry.format != Format::mbpp || lower(id).starts_with("mbpp");
+    const bool prefix_fits = entry.format != &mbpp_format || lower(id).starts_with("mbpp");
     if (lower(entry.id) == lower(id) || !has_prefix(id) || (!has_prefix(entry.id) && prefix_fits)) {
       near.push_back(at->second);
     }
   }
   if (near.size() == 1) return near.front();
   if (near.empty()) {
-    throw InputError(cat("unknown task_id '", shorten(id, 100), "': the ids in '", path_,
+    throw InputError(cat("unknown task_id '", shorten(id, 100), "': the ids in '", path(),
                          "' look like '", entries_.front().id, '\''));
   }
   throw InputError(cat("the task_id '", id, "' could be '", entries_[near[0]].id, "' or '",
                        entries_[near[1]].id, '\''));
 }
 
-Value ProblemSet::row(std::size_t index) const {
-  return json::parse(rows_.read(entries_[index].row.value()));
+std::string ProblemSet::text(std::size_t index) const {
+  const Entry& entry = entries_[index];
+  if (!entry.fault.empty()) throw InputError(entry.fault);
+  return rows_.read(entry.row.value());
 }
 
+Value ProblemSet::row(std::size_t index) const { return json::parse(text(index)); }
+
 Problem ProblemSet::load(std::size_t index) const {
-  const Entry& entry = entries_[index];
-  if (entry.format == Format::exercism) {
-    return read_exercise_problem(cat(exercises_, '/', entry.id));
-  }
-  Problem problem = read_problem(row(index));
-  problem.id = entry.id;
+  Problem problem = read_problem(row(index), options_.format);
+  problem.id = entries_[index].id;
   return problem;
 }
 
-std::string ProblemSet::text(std::size_t index) const {
-  if (entries_[index].format != Format::exercism) return rows_.read(entries_[index].row.value());
-  return read_input(std::get<ExerciseFile>(load(index).tests).path, "the cases");
-}
-
-std::string ProblemSet::reference(std::size_t index) const {
-  return entries_[index].format == Format::exercism ? "" : reference_of(row(index));
+Candidate ProblemSet::reference(std::size_t index) const {
+  return recognise(row(index), options_.format).reference();
 }
 
 }  // namespace proctor

@@ -2,10 +2,11 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "services/dataset/problem.h"
+#include "services/dataset/format.h"
 #include "services/dataset/spool.h"
 
 namespace proctor {
@@ -14,46 +15,57 @@ namespace proctor {
 /// only mean one problem if they have the same.
 std::string short_id(std::string_view id);
 
-/// The problems of a file, or of a folder of exercises. The file is read and checked once; rows
+struct ProblemSetOptions {
+  /// Only the problems whose id this accepts can be loaded. Unset for all.
+  std::function<bool(const std::string&)> wanted;
+  const Format* format = nullptr;  ///< Null to recognise each row's.
+  std::string python;              ///< The interpreter whose pyarrow reads Parquet.
+};
+
+/// The problems of some files, or folders of exercises. Each file is read and checked once; rows
 /// wait on disk until they are asked for, so its size costs no memory.
 class ProblemSet {
  public:
   struct Entry {
     std::string id;
-    Value given_id;                ///< As the file has it.
-    std::optional<Format> format;  ///< Unset for a row that fits none.
-    std::size_t line = 0;
+    Value given_id;                      ///< As the file has it, or else the row's position.
+    const Format* format = nullptr;      ///< Null for a row that fits none.
+    const Language* language = nullptr;  ///< The only one that it allows; null for any.
+    std::size_t file = 0, line = 0;
     std::size_t size = 0;  ///< Of the row, in bytes.
     std::optional<Spool::Position> row;
+    std::string fault;  ///< Why it cannot be loaded, where that is known already.
   };
 
-  /// Only the problems whose id `wanted` accepts can be loaded. Throws InputError for malformed
-  /// JSON, a missing or repeated id, and a file with no problem of a known format. Any other fault
-  /// of one row shows when that row is loaded.
-  explicit ProblemSet(std::string path,
-                      const std::function<bool(const std::string&)>& wanted = nullptr);
+  /// Throws InputError for a repeated id, and a file with no problem of a known format. Any other
+  /// fault of one row shows when that row is loaded.
+  explicit ProblemSet(std::vector<std::string> paths, ProblemSetOptions options = {});
 
   const std::vector<Entry>& entries() const { return entries_; }
-  const std::string& path() const { return path_; }
+  /// The paths, for a message.
+  std::string path() const;
+  /// The names of the problems' formats, the most frequent first.
+  std::vector<std::string> format_names() const;
 
   /// The index of the problem with that id; failing that, of the only one that differs in letter
   /// case or in having a prefix such as "Mbpp/". Throws InputError.
   std::size_t find(const std::string& id) const;
 
-  /// Any number of threads may call these. They throw InputError for a broken problem.
+  // Any number of threads may call these. They throw InputError for a broken problem.
   Problem load(std::size_t index) const;
-  std::string reference(std::size_t index) const;
-  /// The JSON of its row, or of its exercise's cases.
+  Candidate reference(std::size_t index) const;
+  Value row(std::size_t index) const;
+  /// The JSON of its row, which a request's `problem` takes.
   std::string text(std::size_t index) const;
 
  private:
-  void read_file(const std::function<bool(const std::string&)>& wanted);
-  void read_folder();
-  void add(Entry entry);
-  Value row(std::size_t index) const;
+  void read_file(std::size_t file);
+  void read_folder(std::size_t file);
+  void add(Entry entry, const Value& row, std::string_view text);
+  std::string place_of(const Entry& entry) const;
 
-  std::string path_;
-  std::string exercises_;  ///< The folder that holds them.
+  std::vector<std::string> paths_;
+  ProblemSetOptions options_;
   std::vector<Entry> entries_;
   std::multimap<std::string, std::size_t> by_short_id_;
   Spool rows_;

@@ -2,9 +2,8 @@
 
 #include "core/base/digest.h"
 #include "core/base/text.h"
-#include "core/value/wire.h"
 #include "services/dataset/assertion_rules.h"
-#include "services/dataset/evalplus_rules.h"
+#include "services/dataset/formats/evalplus_tests.h"
 #include "services/dataset/source.h"
 #include "services/dataset/tools.h"
 
@@ -27,43 +26,13 @@ CallTests literal_tests(const std::string& script, const Value::List& calls) {
   return tests;
 }
 
-// Takes the answers from the reference where `answers` is null.
-void add_evalplus_group(Judge& judge, const Problem& problem, const std::string& function,
-                        EvalPlusRules rules, const ReferenceInputs::Group& group,
-                        const Value& answers, Tests& tests) {
-  const std::string frames =
-      answers.is_null() ? reference_answers(judge, problem, function, group.calls) : "";
-  std::string_view rest = frames;
-  for (std::size_t at = 0; at < group.calls.size(); ++at) {
-    std::string name = cat(group.name, ' ', at + 1);
-    Value answer;
-    if (answers.is_null()) {
-      const std::string_view encoded = rest.substr(wire::header_size, wire::frame_size(rest));
-      rest.remove_prefix(wire::header_size + encoded.size());
-      if (encoded.empty()) {
-        tests.notes.push_back(name + " is left out: its answer is past the limits of a value");
-        continue;
-      }
-      answer = wire::decode(encoded);
-    } else {
-      answer = answers.at(at);
-    }
-    std::get<CallTests>(tests.content).add(rules.call(name, group.calls[at].items(), answer));
-  }
-}
-
 }  // namespace
 
 Tests script_tests(Judge& judge, const Problem& problem, const Value& analysis) {
   if (!analysis["error"].is_null()) throw InputError(analysis["error"].text());
   const std::string& script = std::get<TestScript>(problem.tests).text;
   if (const Value& tables = analysis["tables"]; !tables.is_null()) {
-    const std::string& function = tables["function"].text();
-    Tests tests{CallTests(), sha256(script)};
-    add_evalplus_group(judge, problem, function,
-                       {problem, function, tables["tolerance"].real(), tables["as_sets"].boolean()},
-                       {"input", tables["inputs"].items()}, tables["results"], tests);
-    return tests;
+    return evalplus_table_tests(judge, problem, tables, sha256(script));
   }
   const std::string text = script + analysis["ending"].text();
   if (analysis["is_suite"].boolean()) {
@@ -80,16 +49,6 @@ Tests script_tests(Judge& judge, const Problem& problem, const Value& analysis) 
   if (!analysis["calls"].is_null())
     tests.literal = literal_tests(script, analysis["calls"].items());
   return {std::move(tests), sha256(script)};
-}
-
-Tests reference_tests(Judge& judge, const Problem& problem, const ReferenceInputs& inputs) {
-  Tests tests{CallTests()};
-  for (const ReferenceInputs::Group& group : inputs.groups) {
-    add_evalplus_group(judge, problem, problem.entry_point,
-                       {problem, problem.entry_point, inputs.tolerance, false}, group, {}, tests);
-  }
-  tests.sha256 = sha256(problem.reference + std::get<CallTests>(tests.content).requests());
-  return tests;
 }
 
 }  // namespace proctor

@@ -9,7 +9,4 @@ namespace proctor {
 /// From a problem's script and what `analyse_scripts` said of it.
 Tests script_tests(Judge& judge, const Problem& problem, const Value& analysis);
 
-/// From inputs, with the answers of the problem's reference.
-Tests reference_tests(Judge& judge, const Problem& problem, const ReferenceInputs& inputs);
-
 }  // namespace proctor

@@ -20,12 +20,10 @@ Imports imports_from(const Value& statements);
 /// one that has no test script.
 std::vector<Value> analyse_scripts(Judge& judge, std::span<const Problem> problems);
 
-/// The names that the harness of APPS or LiveCodeBench imports before a solution.
-Imports implicit_imports(Judge& judge, Format format);
+/// The names that the rows of `Problem::implicit_imports` stand for.
+Imports implicit_imports(Judge& judge, const std::vector<std::string>& rows);
 
-/// What the problem's reference returns for each list of arguments, as a frame each. The frame is
-/// empty for an answer past the limits of a value. Throws InputError if the reference fails.
-std::string reference_answers(Judge& judge, const Problem& problem, const std::string& function,
-                              const Value::List& calls);
+/// `content`, with all else on which a result from Python depends.
+std::string cache_key(Judge& judge, std::string_view content);
 
 }  // namespace proctor

@@ -10,7 +10,6 @@
 #include "services/dataset/exercism.h"
 #include "services/dataset/io_cases.h"
 #include "services/request/fields.h"
-#include "services/request/row.h"
 
 namespace proctor::request {
 namespace {
@@ -69,15 +68,7 @@ std::unique_ptr<const Suite::Prepared> Suite::prepare(Judge& judge) const {
         sha256(text)};
   };
   if (is_problem_) {
-    const Value row = as_row(fields_["problem"]);
-    if (row["cases"].is_sequence()) {
-      prepared->tests = exercise(row);
-    } else if (const std::optional<std::string> file = test_file_in(row)) {
-      require_language(Format::mbpp, language_);
-      prepared->tests = program(usual_tests_name(language_, ""), *file);
-    } else {
-      prepared->problem.emplace(judge, read_problem(row), PrepareOptions{tolerance_});
-    }
+    prepared->problem.emplace(judge, read_problem(fields_["problem"]), PrepareOptions{tolerance_});
   } else if (const Value& cases = fields_["cases"]; !cases.is_null()) {
     prepared->tests = exercise(cases.is_sequence() ? Value::Map{{"cases", cases}} : cases);
   } else if (const Value& streams = fields_["io"]; !streams.is_null()) {

@@ -65,10 +65,10 @@ class Auditor {
         prepared_(prepared),
         problem_(prepared.problem()),
         settings_(settings),
-        reference_(prepared.submission({problem_.reference, Candidate::Form::solution})) {}
+        reference_(prepared.submission(problem_.reference)) {}
 
   ProblemAudit run() {
-    audit_.has_reference = !trim(problem_.reference).empty();
+    audit_.has_reference = !problem_.reference.empty();
     const Verdict first = judge_source(reference_.solution.content, settings_);
     if (first.integrity != Integrity::sealed) {
       report(Kind::not_sealed, first.notes.empty() ? "the tests ran in the solution's process"
@@ -167,8 +167,9 @@ class Auditor {
     // The prompt is given, and so are any imports that the data set puts before a solution.
     const std::string& source = reference_.solution.content;
     const auto lines = [](std::string_view text) { return split(text, '\n').size() - 1; };
-    const std::size_t added =
-        source.ends_with(problem_.reference) ? lines(source) - lines(problem_.reference) : 0;
+    const std::size_t added = source.ends_with(problem_.reference.text)
+                                  ? lines(source) - lines(problem_.reference.text)
+                                  : 0;
     const auto limit = static_cast<std::size_t>(
         std::clamp(time_for_mutants / reference_time, least_mutants, most_mutants));
     const std::vector<Mutant> mutants =

@@ -64,7 +64,7 @@ Transition CodeEnvironment::step(const Value& body) {
 
 Value CodeEnvironment::attempt(const std::shared_ptr<Round>& round, const Candidate& attempt) {
   try {
-    require_language(round->problem->problem().format, language_named(attempt.language));
+    require_language(round->problem->problem().language, language_named(attempt.language));
   } catch (const InputError& error) {
     throw InputError(cat("language: ", error.what()));
   }

@@ -25,7 +25,8 @@ Verdict run_file(Judge& judge, const PreparedProblem& problem, const std::string
 
 }  // namespace
 
-ProblemBank::ProblemBank(Judge& judge, const std::string& path) : judge_(judge), problems_(path) {}
+ProblemBank::ProblemBank(Judge& judge, const std::string& path)
+    : judge_(judge), problems_({path}) {}
 
 std::shared_ptr<const PreparedProblem> ProblemBank::prepared(std::size_t index) {
   return prepared_.get(index, [&] {
@@ -49,8 +50,9 @@ TaskPointer ProblemBank::generate(std::uint64_t seed) {
 }
 
 TaskPointer ProblemBank::plant_in(std::size_t index, std::uint64_t seed) {
-  const std::string reference = problems_.reference(index);
-  if (reference.empty()) return nullptr;
+  const Candidate given = problems_.reference(index);
+  const std::string& reference = given.text;
+  if (reference.empty() || given.language != "python") return nullptr;
   const std::shared_ptr<const PreparedProblem> problem = prepared(index);
   if (run_file(judge_, *problem, reference, screening).status != Status::passed) return nullptr;
 

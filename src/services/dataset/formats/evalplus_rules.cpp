@@ -1,4 +1,4 @@
-#include "services/dataset/evalplus_rules.h"
+#include "services/dataset/formats/evalplus_rules.h"
 
 #include <algorithm>
 #include <array>
@@ -8,6 +8,7 @@
 #include "core/value/collections.h"
 #include "core/value/repr.h"
 #include "services/dataset/assertion_rules.h"
+#include "services/dataset/formats/formats.h"
 
 namespace proctor {
 namespace {
@@ -132,7 +133,7 @@ bool same_presence(const Value& got, const Value& expected) {
 EvalPlusRules::EvalPlusRules(const Problem& problem, std::string function, double tolerance,
                              bool as_sets)
     : function_(std::move(function)), tolerance_(tolerance) {
-  const std::string id = problem.format == Format::mbpp ? "mbpp" : lower(problem.id);
+  const std::string id = problem.format == &mbpp_format ? "mbpp" : lower(problem.id);
   for (const Rule& rule : rules) {
     if (id.starts_with(rule.data_set) && rule.function == function_) special_ = rule.special;
   }

@@ -1,4 +1,4 @@
-#include "services/dataset/evalplus_inputs.h"
+#include "services/dataset/formats/evalplus_inputs.h"
 
 #include <algorithm>
 #include <cstdlib>

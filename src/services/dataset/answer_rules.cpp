@@ -1,9 +1,10 @@
-#include "services/dataset/contest_rules.h"
+#include "services/dataset/answer_rules.h"
 
 #include <cmath>
+#include <optional>
+#include <string>
 
 #include "core/base/text.h"
-#include "services/dataset/contest.h"
 
 namespace proctor {
 namespace {
@@ -93,50 +94,45 @@ bool same_output(std::string_view output, std::string_view answer) {
   return output.empty() && answer.empty();
 }
 
-Comparison apps_comparison(Equality rule) {
+}  // namespace
+
+bool same_words_and_near_numbers(std::string_view output, std::string_view answer) {
+  return same_output<near_decimal, true>(output, answer);
+}
+
+bool same_lines_or_decimals(std::string_view output, std::string_view answer) {
+  return same_output<same_decimal, false>(output, answer);
+}
+
+Comparison equal_or_wrapped(Equality rule) {
   rule.tuples_are_lists = true;
   return [rule](const Value& got, const Value& expected) {
     const auto matches = [&](const Value& wanted) {
       return equal(got, wanted, rule) || equal(got, with_integer_keys(wanted), rule);
     };
-    // Most answers, but not all, are wrapped in a list of one.
     return matches(expected) ||
            (expected.is_sequence() && expected.items().size() == 1 && matches(expected.at(0)));
   };
 }
 
-Comparison livecodebench_comparison(Equality rule) {
+Comparison equal_as_list(Equality rule) {
   return [rule](const Value& got, const Value& expected) {
     return equal(got.is_sequence() ? Value(got.items()) : got, expected, rule);
   };
 }
 
-}  // namespace
-
-CallTests contest_calls(Format format, const FunctionCases& cases, const std::string& function,
-                        std::optional<double> tolerance) {
-  const Equality rule{.absolute_tolerance = tolerance.value_or(0),
-                      .relative_tolerance = tolerance.value_or(0),
-                      .either_tolerance = true};
-  CallTests tests;
-  for (const auto& [arguments, expected] : cases.cases) {
-    tests.add({.name = cat("case ", tests.calls().size() + 1),
-               .function = function,
-               .arguments = arguments,
-               .expected = expected,
-               .comparison = format == Format::apps ? apps_comparison(rule)
-                                                    : livecodebench_comparison(rule)});
+Value with_integer_keys(const Value& value) {
+  if (!value.is_map()) return value;
+  Value::Map entries = value.entries();
+  for (auto& [key, item] : entries) {
+    if (!key.is_string()) return value;
+    const std::string& text = key.text();
+    std::int64_t number = 0;
+    std::from_chars(text.data(), text.data() + text.size(), number);
+    if (cat(number) != text) return value;
+    key = number;
   }
-  return tests;
-}
-
-IoTests contest_streams(Format format, StreamCases cases, std::optional<double> tolerance) {
-  IoTests tests{.cases = std::move(cases), .tolerance = tolerance};
-  if (!tolerance) {
-    tests.comparison =
-        format == Format::apps ? same_output<near_decimal, true> : same_output<same_decimal, false>;
-  }
-  return tests;
+  return entries;
 }
 
 }  // namespace proctor

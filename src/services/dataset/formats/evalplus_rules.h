@@ -7,7 +7,7 @@
 
 namespace proctor {
 
-/// How EvalPlus compares results. docs/eval.md lists the rules.
+/// How EvalPlus compares results. docs/formats.md lists the rules.
 class EvalPlusRules {
  public:
   /// For one group of the problem's inputs, whose calls must then be made in order.

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string_view>
+
+#include "core/judge/tests.h"
+
+// The ways in which data sets compare a result with its answer. Each format names its own.
+namespace proctor {
+
+/// Word by word in each line, without blank lines. Against a fraction, a number may be off by
+/// 1e-6 + 1e-5 × |answer|; two whole numbers must be written alike.
+bool same_words_and_near_numbers(std::string_view output, std::string_view answer);
+
+/// Line by line, without blanks at either end; a line of numbers by their exact values.
+bool same_lines_or_decimals(std::string_view output, std::string_view answer);
+
+/// Tuples equal lists. The answer may be wrapped in a list of one, and its keys may be integers
+/// that JSON made strings.
+Comparison equal_or_wrapped(Equality rule);
+
+/// A returned tuple, but none inside it, equals a list.
+Comparison equal_as_list(Equality rule);
+
+/// Undoes what JSON does to a map whose keys are all integers. Any other value stays as it is.
+Value with_integer_keys(const Value& value);
+
+}  // namespace proctor

@@ -1,0 +1,56 @@
+// LiveCodeBench: LiveCodeBench/LiveCodeBench, lcb_runner/evaluation/testing_util.py.
+
+#include "core/base/text.h"
+#include "services/dataset/answer_rules.h"
+#include "services/dataset/case_lists.h"
+#include "services/dataset/formats/formats.h"
+#include "services/dataset/row.h"
+#include "services/dataset/source.h"
+
+namespace proctor {
+namespace {
+
+std::vector<std::string> imports() {
+  const std::vector<std::string_view> modules = split(
+      "string re datetime collections heapq bisect copy math random statistics itertools "
+      "functools operator io sys json",
+      ' ');
+  std::vector<std::string> rows;
+  for (const std::string_view module : modules) rows.push_back(cat(module, ": *"));
+  rows.emplace_back("typing: *");
+  rows.insert(rows.end(), modules.begin(), modules.end());
+  return rows;
+}
+
+void read(const Value& row, Problem& problem) {
+  problem.statement = statement_of(row);
+  problem.implicit_imports = imports();
+  CaseList cases;
+  cases.call(text_field(nested_field(row, "metadata"), "func_name"));
+  cases.add_each(packed_list(row, "public_test_cases"));
+  if (has(row, "private_test_cases")) problem.public_cases = cases.size();
+  cases.add_each(packed_list(row, "private_test_cases"));
+  cases.give_to(problem, {same_lines_or_decimals, equal_as_list});
+}
+
+std::string source(const Problem& /*problem*/, const Candidate& code) {
+  if (code.language != "python") return code.text;
+  return with_start("import sys; sys.setrecursionlimit(50000)\n", code.text);
+}
+
+}  // namespace
+
+const Format livecodebench_format{
+    .name = "livecodebench",
+    .aliases = {"lcb"},
+    .fields = {"question_id", "question_content", "public_test_cases", "private_test_cases"},
+    .recognises =
+        [](const Value& row) {
+          return has(row, "public_test_cases") || has(row, "private_test_cases");
+        },
+    .reference = first_solution,
+    .read = read,
+    .source = source,
+};
+
+}  // namespace proctor

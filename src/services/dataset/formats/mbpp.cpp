@@ -1,0 +1,44 @@
+// MBPP: google-research/google-research, mbpp/README.md. The assertions run behind the solution.
+// Any bare list of assertions or script is read as such a row.
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "services/dataset/formats/formats.h"
+#include "services/dataset/row.h"
+
+namespace proctor {
+namespace {
+
+Candidate reference(const Value& row) {
+  const std::string solution = text_field(row, "canonical_solution");
+  return {trim(solution).empty() ? text_field(row, "code") : solution};
+}
+
+void read(const Value& row, Problem& problem) {
+  problem.statement = statement_of(row);
+  std::vector<std::string> lines = list_field(row, "test_imports").texts();
+  lines.push_back(text_field(row, "test_setup_code"));
+  // EvalPlus's copy of MBPP has a script beside the original's few assertions.
+  if (std::string script = text_field(row, "test"); !trim(script).empty()) {
+    lines.push_back(std::move(script));
+  } else {
+    const std::vector<std::string> assertions = list_field(row, "test_list").texts();
+    if (assertions.empty()) throw InputError("it has no tests");
+    for (const std::string& assertion : assertions) lines.emplace_back(trim(assertion));
+  }
+  problem.tests = TestScript{join(lines, "\n") + '\n'};
+}
+
+}  // namespace
+
+const Format mbpp_format{
+    .name = "mbpp",
+    .fields = {"task_id", "text", "code", "test_list"},
+    .has_scripts = true,
+    .recognises = [](const Value& row) { return has(row, "test_list"); },
+    .language = only_python,
+    .reference = reference,
+    .read = read,
+};
+
+}  // namespace proctor

@@ -1,0 +1,130 @@
+#include "services/dataset/row.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/value/json.h"
+#include "services/dataset/packed.h"
+
+namespace proctor {
+namespace {
+
+bool looks_like_json(std::string_view text) {
+  return text.find_first_of("{[\"") == 0 && !text.starts_with(R"(""")");
+}
+
+Value from_text(const std::string& given) {
+  const std::string_view text = trim(given);
+  if (text.empty()) throw InputError("'problem' is empty");
+  if (looks_like_json(text)) return json::parse_input(text, "'problem'");
+  // A script that tests anything has a space or a call.
+  if (text.find_first_of(" (") == std::string_view::npos) {
+    return json::parse_input(unpack_text(text, largest_problem), "'problem'");
+  }
+  return Value::List{given};
+}
+
+// Most data sets call the statement `problem`.
+bool is_prose(const Value& problem) {
+  return problem.is_string() && !looks_like_json(trim(problem.text())) &&
+         contains(problem.text(), " ") && !contains(problem.text(), "assert");
+}
+
+}  // namespace
+
+Value as_row(const Value& given) {
+  if (given.is_string()) return as_row(from_text(without_bom(given.text())));
+  if (given.is_map()) return given;
+  if (!given.is_sequence()) {
+    throw InputError(cat("'problem' must be a data set's row, not ", describe(given.kind())));
+  }
+  if (!given.items().empty() && given.at(0).is_map()) {
+    return Value::Map{{"public_test_cases", given}};
+  }
+  std::string script = join(given.texts(), "\n");
+  if (imports_solution(script)) return Value::Map{{"test_code", std::move(script)}};
+  return Value::Map{{"test_list", given}};
+}
+
+std::optional<Value> unwrapped(const Value& row) {
+  for (const char* name :
+       {"test", "ground_truth", "reward_model", "tests", "test_cases", "problem"}) {
+    const Value& inner = field(row, name);
+    if (inner.is_null() || (name == std::string_view("problem") && is_prose(inner))) continue;
+    Value::Map entries = as_row(inner).entries();
+    std::erase_if(entries, [](const auto& entry) { return entry.second.is_null(); });
+    const Value own = entries;
+    for (const auto& entry : row.entries()) {
+      const std::string key = lower(trim(entry.first.text()));
+      if (key != name && !has(own, key)) entries.push_back(entry);
+    }
+    return entries;
+  }
+  return std::nullopt;
+}
+
+bool has(const Value& row, std::string_view name) { return !field(row, name).is_null(); }
+
+void require(const Value& row, std::string_view format, std::initializer_list<const char*> names) {
+  for (const char* name : names) {
+    if (!has(row, name)) throw InputError(cat("a problem of ", format, " needs '", name, "'"));
+  }
+}
+
+const Value& first_field(const Value& row, std::initializer_list<std::string_view> names) {
+  const auto* found = std::ranges::find_if(names, [&](auto name) { return has(row, name); });
+  return field(row, found == names.end() ? *names.begin() : *found);
+}
+
+const Value& id_field(const Value& row) {
+  return first_field(row, {"task_id", "question_id", "problem_id", "id"});
+}
+
+std::optional<std::string> id_text(const Value& id) {
+  if (id.is_string()) return std::string(trim(id.text()));
+  if (id.kind() == Value::Kind::integer) return cat(id.integer());
+  // A data frame writes the integers of a column that has a gap as floats.
+  if (id.is_number() && std::fabs(id.real()) < 1e15 && id.real() == std::trunc(id.real())) {
+    return cat(static_cast<std::int64_t>(id.real()));
+  }
+  return std::nullopt;
+}
+
+std::string prompt_text(const Value& prompt) {
+  if (prompt.is_string()) return prompt.text();
+  std::string text;
+  if (!prompt.is_sequence()) return text;
+  for (const Value& turn : prompt.items()) {
+    const Value& role = turn["role"];
+    if (role.is_string() && role.text() == "user") text = prompt_text(turn["content"]);
+    if (role.is_null()) text += prompt_text(turn["text"]);
+  }
+  return text;
+}
+
+std::string statement_of(const Value& row) {
+  const std::string starter = prompt_text(field(row, "starter_code"));
+  return prompt_text(first_field(
+             row, {"question", "question_content", "problem_description", "problem_statement",
+                   "problem", "description", "instruction", "text", "prompt"})) +
+         (trim(starter).empty() ? "" : "\n\n" + starter);
+}
+
+std::string tests_text(const Value& row, std::string_view name) {
+  std::string text = text_field(row, name);
+  if (trim(text).empty()) throw InputError("it has no tests");
+  return text;
+}
+
+bool imports_solution(std::string_view script) {
+  return std::ranges::any_of(split(script, '\n'), [](std::string_view line) {
+    const std::string words = cat(trim_end(line), ' ');
+    return words.starts_with("from solution ") || words.starts_with("import solution ");
+  });
+}
+
+const Language* only_python(const Value& /*row*/) { return &language_named("python"); }
+
+}  // namespace proctor

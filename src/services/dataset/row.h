@@ -1,0 +1,55 @@
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/language/language.h"
+#include "core/value/value.h"
+#include "services/dataset/fields.h"
+
+// What the rows of all formats have in common. Everything here throws InputError or ValueError.
+namespace proctor {
+
+/// Of a row, and of the tests that are packed in it.
+constexpr Bytes largest_problem = 1024_MiB;
+
+/// Trainers keep less than a row as their ground truth: only its cases, its assertions or its
+/// script, often as JSON in a string. This gives any of them as an object.
+Value as_row(const Value& given);
+
+/// The row inside one that only wraps it (in `ground_truth`, say), with the wrapper's other fields.
+std::optional<Value> unwrapped(const Value& row);
+
+/// Whether the field is there, and not null.
+bool has(const Value& row, std::string_view name);
+
+/// Throws unless the row has all of them.
+void require(const Value& row, std::string_view format, std::initializer_list<const char*> names);
+
+/// The first of these fields that is not null, or null.
+const Value& first_field(const Value& row, std::initializer_list<std::string_view> names);
+
+/// The value of whichever field holds a row's id, or null.
+const Value& id_field(const Value& row);
+
+/// An id as text, from a string or a whole number.
+std::optional<std::string> id_text(const Value& id);
+
+/// The text of a field that is a string or a chat, of which the user's last turn counts.
+std::string prompt_text(const Value& prompt);
+
+/// The task in words, from whichever field holds it, and any starter code.
+std::string statement_of(const Value& row);
+
+/// A field that holds tests as text. Throws if it is blank.
+std::string tests_text(const Value& row, std::string_view name);
+
+/// Whether a Python script has a line that imports `solution`.
+bool imports_solution(std::string_view script);
+
+/// For `Format::language`.
+const Language* only_python(const Value& row);
+
+}  // namespace proctor
