@@ -7,18 +7,30 @@
 
 #include "core/language/language.h"
 
+// The one rule that takes code from what a model wrote, for `eval`, requests and rewards.
 namespace proctor {
 
-/// The code in a model's answer, or nothing if the text has no Markdown fence outside a string.
-/// Of several blocks it takes the last that defines one of `names`, or else the longest; blocks
-/// marked as `language` come first.
-std::optional<std::string> fenced_code(std::string_view text, const Language& language,
-                                       const std::vector<std::string>& names);
+/// The code in `text`, which may be a chat reply or plain source. Reasoning and end tokens are never
+/// part of it. Of several fenced blocks it is the last that holds a solution: one that defines any
+/// of `names` comes first, and an example of use or of output last. Plain source is left as it is.
+std::string code_in(std::string_view text, const Language& language,
+                    const std::vector<std::string>& names = {});
 
-/// The same for a chat model's reply: of what follows its reasoning, the last such block whatever
-/// its length, or all of it where there is no fence.
-std::string code_in_reply(std::string_view reply, const Language& language,
-                          const std::vector<std::string>& names);
+/// The language that the fence around that code names, or null.
+const Language* language_in(std::string_view text);
+
+/// The language that a fence's tag ("py", "C++", "python3") means, or null.
+const Language* language_tagged(std::string_view tag);
+
+inline std::optional<std::string> fenced_code(std::string_view text, const Language& language,
+                                              const std::vector<std::string>& names) {
+  return code_in(text, language, names);
+}
+
+inline std::string code_in_reply(std::string_view reply, const Language& language,
+                                 const std::vector<std::string>& names) {
+  return code_in(reply, language, names);
+}
 
 /// Whether a line of Python starts, unindented, with the definition of a function or class `name`.
 bool defines_at_top(std::string_view code, std::string_view name);
