@@ -10,9 +10,10 @@
 // The one rule that takes code from what a model wrote, for `eval`, requests and rewards.
 namespace proctor {
 
-/// The code in `text`, which may be a chat reply or plain source. Reasoning and end tokens are never
-/// part of it. Of several fenced blocks it is the last that holds a solution: one that defines any
-/// of `names` comes first, and an example of use or of output last. Plain source is left as it is.
+/// The code in `text`, which may be a chat reply or plain source. Reasoning and end tokens are
+/// never part of it. Of several fenced blocks it is the last that holds a solution: one that
+/// defines any of `names` comes first, and an example of use or of output last. Plain source is
+/// left as it is.
 std::string code_in(std::string_view text, const Language& language,
                     const std::vector<std::string>& names = {});
 

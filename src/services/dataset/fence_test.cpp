@@ -77,7 +77,8 @@ TEST(CodeIn, NeverTakesCodeFromTheReasoning) {
 TEST(CodeIn, LeavesMarksInStringsAndCommentsAlone) {
   for (const std::string source : {
            "def f(s):\n    return s.split('</think>')[-1].strip(\"```\")",
-           "def f(s):\n    \"\"\"\n```python\nf(1)\n```\n</think>\n    \"\"\"\n    return f'<|im_end|>'",
+           "def f(s):\n    \"\"\"\n```python\nf(1)\n```\n</think>\n    \"\"\"\n    return "
+           "f'<|im_end|>'",
            "# ```python\n# f(1)\n# ```\nf = len  # <answer>x</answer>",
            "/** <code>a</code>\n```\n*/\nList<Answer> f(Set<Code> a) { return g(\"</s>\"); }",
        }) {
@@ -88,7 +89,8 @@ TEST(CodeIn, LeavesMarksInStringsAndCommentsAlone) {
 
 TEST(CodeIn, KeepsTheIndentOfABodyAndDropsThatOfAList) {
   const Language& python = language_named("python");
-  EXPECT_EQ(code_in(fenced("    return f(x)") + fenced("f(2)"), python, {"f"}), "    return f(x)\n");
+  EXPECT_EQ(code_in(fenced("    return f(x)") + fenced("f(2)"), python, {"f"}),
+            "    return f(x)\n");
   EXPECT_EQ(code_in("1. ```py\n   if x:\n     y\n   ```", python), "if x:\n  y\n");
 }
 

@@ -1,104 +1,22 @@
 #include "services/dataset/records.h"
 
-#include <fcntl.h>
-#include <zlib.h>
+#include <unistd.h>
 
-#include <cerrno>
-#include <cstring>
-#include <memory>
+#include <array>
+#include <utility>
 
 #include "core/base/error.h"
+#include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/value/json.h"
+#include "services/dataset/byte_stream.h"
+#include "services/dataset/parquet.h"
+#include "services/dataset/spool.h"
 
 namespace proctor {
 namespace {
 
-constexpr unsigned chunk_size = 1U << 16U;
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
-/// The bytes of a file after decompression, with a look at those that come next.
-class Stream {
- public:
-  Stream(const Fd& file, const std::string& path, Bytes largest)
-      : path_(path),
-        file_(::gzdopen(must(::fcntl(file.get(), F_DUPFD_CLOEXEC, 0), "read " + path), "rb")) {
-    if (!file_) throw_errno("read " + path);
-    const std::string_view start = ahead(2);
-    if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) {
-      while (fill()) {
-        if (buffer_.size() > largest.count) refuse("it is too large for UTF-16; save it as UTF-8");
-      }
-      buffer_ = without_bom(std::move(buffer_));
-    }
-    if (ahead(4).starts_with("PAR1")) refuse("it is a Parquet file; convert it to JSON Lines");
-  }
-
-  /// At least `size` bytes, unless the file ends first.
-  std::string_view ahead(std::size_t size = 1) {
-    while (buffer_.size() - at_ < size && fill()) continue;
-    return std::string_view(buffer_).substr(at_);
-  }
-
-  void skip(std::size_t size) {
-    at_ += size;
-    column += size;
-  }
-
-  /// Also skips byte order marks, which files that were joined have in the middle.
-  void skip_blanks() {
-    while (true) {
-      const std::string_view next = ahead(3);
-      if (next.starts_with(byte_order_mark)) {
-        at_ += byte_order_mark.size();
-      } else if (next.starts_with(' ') || next.starts_with('\t') || next.starts_with("\r\n")) {
-        skip(1);
-      } else if (next.starts_with('\n') || next.starts_with('\r')) {
-        skip(1);
-        ++line;
-        column = 1;
-      } else {
-        return;
-      }
-    }
-  }
-
-  bool accept(char mark) {
-    skip_blanks();
-    const bool found = ahead().starts_with(mark);
-    if (found) skip(1);
-    return found;
-  }
-
-  std::size_t line = 1, column = 1;
-
- private:
-  struct Close {
-    void operator()(gzFile file) const { ::gzclose(file); }
-  };
-
-  [[noreturn]] void refuse(std::string_view cause) const {
-    throw InputError(cat("cannot read '", path_, "': ", cause));
-  }
-
-  bool fill() {
-    buffer_.erase(0, std::exchange(at_, 0));
-    const std::size_t kept = buffer_.size();
-    buffer_.resize(kept + chunk_size);
-    const int count = ::gzread(file_.get(), &buffer_[kept], chunk_size);
-    int error = Z_OK;
-    ::gzerror(file_.get(), &error);
-    if (error == Z_ERRNO) refuse(std::strerror(errno));
-    if (error != Z_OK || count < 0) refuse("its gzip data is damaged or cut short");
-    buffer_.resize(kept + static_cast<std::size_t>(count));
-    return count > 0;
-  }
-
-  const std::string& path_;
-  std::unique_ptr<gzFile_s, Close> file_;
-  std::string buffer_;
-  std::size_t at_ = 0;
-};
+constexpr std::string_view parquet_signature = "PAR1";
 
 /// Finds where a value that may span lines ends. The parser decides whether it is well formed.
 class Brackets {
@@ -133,25 +51,48 @@ std::size_t line_end(std::string_view text) {
   return std::min(feed, text.substr(0, feed).find('\r'));
 }
 
+// What a file that starts so is, if it is of a kind that people try and that we do not read.
+std::string_view other_kind(std::string_view start) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> signatures = {
+      {{"PK\x03\x04", "a ZIP archive or a spreadsheet"},
+       {"\x28\xB5\x2F\xFD", "compressed with zstd"},
+       {"\xFD\x37zXZ", "compressed with xz"},
+       {"ARROW1", "an Arrow file"},
+       {"\xFF\xFF\xFF\xFF", "an Arrow file"},
+       {"version https://git-lfs", "a Git LFS pointer, whose content was not fetched"}}};
+  for (const auto& [signature, kind] : signatures) {
+    if (start.starts_with(signature)) return kind;
+  }
+  const std::string_view header = start.substr(0, line_end(start));
+  const bool is_table = header.find_first_of(",;\t") != std::string_view::npos &&
+                        header.find_first_of("{[:") == std::string_view::npos;
+  return is_table ? "a CSV table" : "";
+}
+
 class Reader {
  public:
-  Reader(const Fd& file, const std::string& path, Bytes largest,
+  Reader(ByteStream& stream, const std::string& path, const ReadOptions& options,
          const std::function<void(const FileRow&)>& visit)
-      : stream_(file, path, largest), path_(path), largest_(largest), visit_(visit) {}
+      : stream_(stream), path_(path), options_(options), visit_(visit) {}
 
   void read() {
     if (stream_.accept('[')) return read_array();
+    if (const std::string_view kind = other_kind(stream_.ahead(1000)); !kind.empty()) {
+      stream_.refuse(cat("it is ", kind, "; give JSON, JSON Lines or Parquet"));
+    }
     for (; !stream_.ahead().empty(); stream_.skip_blanks()) {
       const std::string_view start = stream_.ahead(80).substr(0, 80);
       if (trim(start.substr(0, line_end(start))) == "{") {
-        read_record(Brackets());
+        read_record(Brackets(), Layout::indented);
       } else {
-        read_record(line_end);
+        read_record(line_end, Layout::lines);
       }
     }
   }
 
  private:
+  enum class Layout { lines, indented, array };
+
   [[noreturn]] void malformed(const std::string& cause) const {
     throw InputError(json::SyntaxError(cause, stream_.line, stream_.column).located(path_));
   }
@@ -160,7 +101,7 @@ class Reader {
     if (!stream_.accept(']')) {
       do {
         stream_.skip_blanks();
-        read_record(Brackets());
+        read_record(Brackets(), Layout::array);
       } while (stream_.accept(','));
       if (!stream_.accept(']')) malformed("expected ',' or ']'");
     }
@@ -169,7 +110,7 @@ class Reader {
   }
 
   template <typename FindEnd>
-  void read_record(FindEnd find_end) {
+  void read_record(FindEnd find_end, Layout layout) {
     const std::size_t line = stream_.line, column = stream_.column;
     std::string text;
     for (std::size_t end = std::string::npos; end == std::string::npos;) {
@@ -177,8 +118,9 @@ class Reader {
       end = next.empty() ? 0 : find_end(next);
       text += next.substr(0, end);
       stream_.skip(std::min(end, next.size()));
-      if (text.size() > largest_.count) {
-        throw InputError(cat(place(path_, line), ": a record of over ", to_string(largest_)));
+      if (text.size() > options_.largest.count) {
+        throw InputError(
+            cat(place(path_, line), ": a record of over ", to_string(options_.largest)));
       }
     }
     for (std::size_t at = text.find('\n'); at != std::string::npos; at = text.find('\n', at + 1)) {
@@ -187,34 +129,59 @@ class Reader {
     }
 
     Value fields;
+    std::string fault;
     try {
       fields = json::parse(text);
+      const bool allows_list = layout == Layout::array && options_.allows_lists;
+      if (!fields.is_map() && !(allows_list && fields.is_sequence())) {
+        fault = cat(place(path_, line), ": expected an object, found ", describe(fields.kind()));
+      }
     } catch (json::SyntaxError& error) {
       if (error.line == 1) error.column += column - 1;
-      throw InputError(error.located(path_, line));
+      fault = error.located(path_, line);
     }
-    if (!fields.is_map()) {
-      throw InputError(
-          cat(place(path_, line), ": expected an object, found ", describe(fields.kind())));
-    }
-    visit_({std::move(fields), text, line});
+    if (fault.empty()) return visit_({std::move(fields), text, line});
+    if (layout != Layout::lines || !options_.on_broken) throw InputError(fault);
+    options_.on_broken({{}, text, line}, fault);
   }
 
-  Stream stream_;
+  ByteStream& stream_;
   const std::string& path_;
-  Bytes largest_;
+  const ReadOptions& options_;
   const std::function<void(const FileRow&)>& visit_;
 };
 
-}  // namespace
-
-void read_records(Fd file, const std::string& path, Bytes largest,
-                  const std::function<void(const FileRow&)>& visit) {
-  Reader reader(file, path, largest, visit);
-  file.reset();
-  reader.read();
+bool starts_as_parquet(const Fd& file) {
+  std::string start(parquet_signature.size(), '\0');
+  return ::pread(file.get(), start.data(), start.size(), 0) > 0 && start == parquet_signature;
 }
 
-std::string place(std::string_view path, std::size_t line) { return cat(path, ", line ", line); }
+Fd copy_of(ByteStream& stream) {
+  Fd copy = make_temporary_file();
+  for (std::string_view next; !(next = stream.ahead()).empty(); stream.skip(next.size())) {
+    if (!write_all(copy.get(), next)) throw_errno("write a temporary file");
+  }
+  return copy;
+}
+
+}  // namespace
+
+void read_records(Fd file, const std::string& path, const ReadOptions& options,
+                  const std::function<void(const FileRow&)>& visit) {
+  ByteStream stream(file, path, options.largest);
+  if (!stream.ahead(parquet_signature.size()).starts_with(parquet_signature)) {
+    return Reader(stream, path, options, visit).read();
+  }
+  // Parquet is read from its end, which a pipe or gzip does not allow.
+  if (!starts_as_parquet(file)) file = copy_of(stream);
+  read_parquet(file, path, options.python, [&](const Fd& lines) {
+    ByteStream rows(lines, path, options.largest);
+    Reader(rows, path, options, visit).read();
+  });
+}
+
+std::string place(std::string_view path, std::size_t line) {
+  return cat(path, extension(path) == ".parquet" ? ", row " : ", line ", line);
+}
 
 }  // namespace proctor

@@ -17,12 +17,27 @@ struct FileRow {
   std::size_t line;
 };
 
-/// Visits the objects of a JSON array or of JSON Lines, plain or gzipped, from a file or a pipe.
-/// Only one is in memory at a time. Throws an InputError that names `path` and the line.
-void read_records(Fd file, const std::string& path, Bytes largest,
+struct ReadOptions {
+  Bytes largest;       ///< Of one row.
+  std::string python;  ///< The interpreter whose pyarrow is tried first for Parquet, if any.
+  /// If set, it is given each line of JSON Lines that holds no object, with null `fields`, and why.
+  /// Reading then goes on.
+  std::function<void(const FileRow& row, const std::string& fault)> on_broken;
+  bool allows_lists = false;  ///< Whether the rows of a JSON array may be arrays too.
+};
+
+/// Visits the objects of a JSON array or of JSON Lines, plain or gzipped, or the rows of Parquet,
+/// from a file or a pipe. Only one is in memory at a time. Throws an InputError that names `path`
+/// and the line, and JudgeError where Parquet needs pyarrow.
+void read_records(Fd file, const std::string& path, const ReadOptions& options,
                   const std::function<void(const FileRow&)>& visit);
 
-/// "samples.jsonl, line 3".
+inline void read_records(Fd file, const std::string& path, Bytes largest,
+                         const std::function<void(const FileRow&)>& visit) {
+  read_records(std::move(file), path, ReadOptions{largest}, visit);
+}
+
+/// "samples.jsonl, line 3", or "samples.parquet, row 3".
 std::string place(std::string_view path, std::size_t line);
 
 }  // namespace proctor

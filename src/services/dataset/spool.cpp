@@ -10,12 +10,12 @@
 // Each text follows its length.
 namespace proctor {
 
-Spool::Spool() {
+Fd make_temporary_file() {
   for (const std::string& folder : {environment("TMPDIR"), std::string("/tmp")}) {
-    file_.reset(::open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600));
-    if (file_) return;
+    Fd file(::open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600));
+    if (file) return file;
   }
-  file_.reset(must(::memfd_create("spool", MFD_CLOEXEC), "make a temporary file"));
+  return Fd(must(::memfd_create("spool", MFD_CLOEXEC), "make a temporary file"));
 }
 
 Spool::Position Spool::append(std::string_view text) {

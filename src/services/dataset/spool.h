@@ -8,13 +8,14 @@
 
 namespace proctor {
 
+/// A file that has no name, under TMPDIR.
+Fd make_temporary_file();
+
 /// Texts set aside in a temporary file that has no name, so that they take no memory and nothing
 /// is left behind. One thread appends; after that any number may read.
 class Spool {
  public:
   using Position = std::uint64_t;  ///< The first text is at 0.
-
-  Spool();
 
   Position append(std::string_view text);
   std::string read(Position position) const;
@@ -25,7 +26,7 @@ class Spool {
   std::uint64_t size_at(Position position) const;
   void read_bytes(void* into, std::size_t size, Position position) const;
 
-  Fd file_;
+  Fd file_ = make_temporary_file();
   Position end_ = 0;
 };
 

@@ -15,7 +15,7 @@ constexpr std::size_t npos = std::string_view::npos;
 
 /// Three or more backticks or tildes.
 struct Fence {
-  std::size_t at, width;  ///< In the text.
+  std::size_t at, width;           ///< In the text.
   std::string_view before, after;  ///< The rest of its line.
   std::size_t line_start() const { return at - before.size(); }
   std::size_t line_end() const { return at + width + after.size(); }
@@ -57,7 +57,7 @@ bool has_tag(const Fence& fence) {
 std::string unindented(std::string_view code, std::size_t indent) {
   const std::vector<std::string_view> lines = split(code, '\n');
   std::string out;
-  for (const std::string_view line : lines) {
+  for (const std::string_view& line : lines) {
     out += line.substr(std::min({indent, line.size(), line.find_first_not_of(" \t")}));
     if (&line != &lines.back()) out += '\n';
   }
@@ -76,7 +76,8 @@ std::size_t end_of_code(const Fence& closing) {
 // Where the prompt opened the fence, the answer starts inside it.
 bool starts_in_a_block(std::string_view text, const std::vector<Fence>& fences) {
   const std::string_view before = trim_end(text.substr(0, fences.front().at));
-  if (before.empty() || has_tag(fences.front()) || contains(".:!", before.substr(before.size() - 1))) {
+  if (before.empty() || has_tag(fences.front()) ||
+      contains(".:!", before.substr(before.size() - 1))) {
     return false;
   }
   return fences.size() % 2 == 1 || has_tag(fences[1]);

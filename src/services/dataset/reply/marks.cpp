@@ -16,13 +16,12 @@ struct Pair {
   std::string_view opening, closing;
 };
 
-constexpr std::array reasoning_pairs = {
-    Pair{"<think>", "</think>"},
-    Pair{"<thinking>", "</thinking>"},
-    Pair{"<reasoning>", "</reasoning>"},
-    Pair{"[think]", "[/think]"},
-    Pair{"<|begin_of_thought|>", "<|end_of_thought|>"},
-    Pair{"<|channel|>analysis", "<|channel|>final<|message|>"}};
+constexpr std::array reasoning_pairs = {Pair{"<think>", "</think>"},
+                                        Pair{"<thinking>", "</thinking>"},
+                                        Pair{"<reasoning>", "</reasoning>"},
+                                        Pair{"[think]", "[/think]"},
+                                        Pair{"<|begin_of_thought|>", "<|end_of_thought|>"},
+                                        Pair{"<|channel|>analysis", "<|channel|>final<|message|>"}};
 
 constexpr std::array answer_pairs = {Pair{"<answer>", "</answer>"},
                                      Pair{"<solution>", "</solution>"},
@@ -30,9 +29,11 @@ constexpr std::array answer_pairs = {Pair{"<answer>", "</answer>"},
                                      Pair{"[python]", "[/python]"}, Pair{"<code>", "</code>"}};
 
 constexpr std::array<std::string_view, 13> end_tokens = {
-    "<|im_end|>", "<|endoftext|>", "<|end_of_text|>", "<|eot_id|>",   "<|EOT|>",
-    "<|end|>",    "<|return|>",    "</s>",            "<eos>",        "<end_of_turn>",
-    "</answer>",  "<|user|>",      "<｜end▁of▁sentence｜>"};
+    "<|im_end|>",           "<|endoftext|>", "<|end_of_text|>",
+    "<|eot_id|>",           "<|EOT|>",       "<|end|>",
+    "<|return|>",           "</s>",          "<eos>",
+    "<end_of_turn>",        "</answer>",     "<|user|>",
+    "<｜end▁of▁sentence｜>"};
 
 // Alone, an opening tag counts only at the start of a line: `List<Answer>` is code.
 std::size_t find_at_line_start(std::string_view text, std::string_view tag) {

@@ -30,7 +30,8 @@ class Masker {
  private:
   std::size_t step(std::size_t at) {
     const std::string_view rest = text_.substr(at);
-    const bool after_blank = at == 0 || std::isspace(static_cast<unsigned char>(text_[at - 1])) != 0;
+    const bool after_blank =
+        at == 0 || std::isspace(static_cast<unsigned char>(text_[at - 1])) != 0;
     switch (rest.front()) {
       case '\\':
         return at + 2;

@@ -15,11 +15,12 @@ namespace {
 using Words = std::vector<std::string_view>;
 
 constexpr std::array<std::string_view, 11> defining_words = {
-    "def", "class", "function", "fun", "fn", "func", "struct", "interface", "enum", "object", "record"};
+    "def",    "class",     "function", "fun",    "fn",    "func",
+    "struct", "interface", "enum",     "object", "record"};
 constexpr std::array<std::string_view, 11> words_before_a_call = {
     "return", "new", "else", "await", "throw", "if", "in", "not", "assert", "while", "match"};
 constexpr std::array<std::string_view, 12> input_words = {
-    "stdin", "Stdin", "cin",     "scanf",   "Scanner",      "BufferedReader",
+    "stdin", "Stdin", "cin",     "scanf",  "Scanner",      "BufferedReader",
     "fgets", "Scan",  "getchar", "readln", "readFileSync", "readLine"};
 
 bool among(const auto& words, std::string_view word) {
@@ -59,8 +60,8 @@ void read_line(std::string_view line, Outline& outline) {
     outline.reads_input = outline.reads_input || among(input_words, name) ||
                           (name == "input" && after == "(") ||
                           (name == "open" && word(at + 2) == "0");
-    const bool follows_type = (is_name(before) && !among(words_before_a_call, before)) ||
-                              before == ">" || before == "]";
+    const bool follows_type =
+        (is_name(before) && !among(words_before_a_call, before)) || before == ">" || before == "]";
     if (among(defining_words, before) || (follows_type && after == "(" && opens_body)) {
       outline.defined.emplace(name);
     } else if (before != "." && after == "=" && word(at + 2) != "=") {
