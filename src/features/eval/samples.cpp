@@ -31,7 +31,7 @@ void Samples::read(const std::string& path) {
   const bool piped = path == "-";
   path_ = piped ? "standard input" : path;
   Fd file = piped ? Fd(::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)) : open_input(path, "the samples");
-  read_records(std::move(file), path_, largest_sample, [&](const FileRow& record) {
+  read_records(std::move(file), path_, {largest_sample}, [&](const FileRow& record) {
     try {
       add(record.fields, record.line);
     } catch (const InputError& error) {

@@ -119,14 +119,17 @@ PreparedProblem::PreparedProblem(Judge& judge, Problem problem, const PrepareOpt
 
 const Language& PreparedProblem::language_of(const Candidate& candidate) const {
   if (!candidate.language.empty()) return language_named(candidate.language);
-  return problem_.language != nullptr ? *problem_.language : language_named("python");
+  if (problem_.language != nullptr) return *problem_.language;
+  // A fence whose language cannot take these tests must earn a failure, not an error.
+  const bool is_io = tests_ && std::holds_alternative<IoTests>(tests_->content);
+  const Language* fenced = language_in(candidate.text);
+  const bool fits = fenced != nullptr && fenced->offers(is_io ? TestKind::io : TestKind::calls);
+  return fits ? *fenced : language_named("python");
 }
 
 std::string PreparedProblem::source(const Candidate& candidate, const Language& language) const {
-  const std::string& text = candidate.text;
-  Candidate code{text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text, candidate.form,
+  Candidate code{code_in(candidate.text, language, entry_points_), candidate.form,
                  std::string(language.name)};
-  if (auto fenced = fenced_code(code.text, language, entry_points_)) code.text = std::move(*fenced);
   if (problem_.format->source != nullptr) code.text = problem_.format->source(problem_, code);
   if (language.name != "python") return std::move(code.text);
   return with_start(needed_imports(imports_, code.text), code.text);

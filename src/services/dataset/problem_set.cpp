@@ -43,14 +43,24 @@ ProblemSet::ProblemSet(std::vector<std::string> paths, ProblemSetOptions options
     const auto added = std::span(entries_).subspan(before);
     if (added.empty()) throw InputError(cat('\'', paths_[file], "' holds no problems"));
     if (std::ranges::none_of(added, [](const Entry& entry) { return entry.format != nullptr; })) {
-      throw InputError(cat(place_of(added.front()), ": ", added.front().fault));
+      const Entry& first = added.front();
+      throw InputError(first.unreadable ? first.fault : cat(place_of(first), ": ", first.fault));
     }
   }
 }
 
 void ProblemSet::read_file(std::size_t file) {
   const std::string& path = paths_[file];
-  read_records(open_input(path, "the problems"), path, largest_problem, [&](const FileRow& record) {
+  const auto add_unreadable = [&](const FileRow& record, const std::string& fault) {
+    add({.given_id = place(path, record.line),
+         .file = file,
+         .line = record.line,
+         .fault = fault,
+         .unreadable = true},
+        {}, {});
+  };
+  const ReadOptions reading{largest_problem, options_.python, add_unreadable};
+  read_records(open_input(path, "the problems"), path, reading, [&](const FileRow& record) {
     add({.given_id = id_field(record.fields), .file = file, .line = record.line}, record.fields,
         record.text);
   });
@@ -137,6 +147,8 @@ std::size_t ProblemSet::find(const std::string& id) const {
   }
   if (near.size() == 1) return near.front();
   if (near.empty()) {
+    const auto broken = std::ranges::find_if(entries_, &Entry::unreadable);
+    if (broken != entries_.end()) return static_cast<std::size_t>(broken - entries_.begin());
     throw InputError(cat("unknown task_id '", shorten(id, 100), "': the ids in '", path(),
                          "' look like '", entries_.front().id, '\''));
   }

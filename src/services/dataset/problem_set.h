@@ -34,7 +34,8 @@ class ProblemSet {
     std::size_t file = 0, line = 0;
     std::size_t size = 0;  ///< Of the row, in bytes.
     std::optional<Spool::Position> row;
-    std::string fault;  ///< Why it cannot be loaded, where that is known already.
+    std::string fault;        ///< Why it cannot be loaded, where that is known already.
+    bool unreadable = false;  ///< Its line is no JSON object, so its place stands for its id.
   };
 
   /// Throws InputError for a repeated id, and a file with no problem of a known format. Any other
@@ -48,7 +49,8 @@ class ProblemSet {
   std::vector<std::string> format_names() const;
 
   /// The index of the problem with that id; failing that, of the only one that differs in letter
-  /// case or in having a prefix such as "Mbpp/". Throws InputError.
+  /// case or in having a prefix such as "Mbpp/"; failing that, of an unreadable row, which may be
+  /// the one that is meant. Throws InputError.
   std::size_t find(const std::string& id) const;
 
   // Any number of threads may call these. They throw InputError for a broken problem.

@@ -32,11 +32,6 @@ struct ReadOptions {
 void read_records(Fd file, const std::string& path, const ReadOptions& options,
                   const std::function<void(const FileRow&)>& visit);
 
-inline void read_records(Fd file, const std::string& path, Bytes largest,
-                         const std::function<void(const FileRow&)>& visit) {
-  read_records(std::move(file), path, ReadOptions{largest}, visit);
-}
-
 /// "samples.jsonl, line 3", or "samples.parquet, row 3".
 std::string place(std::string_view path, std::size_t line);
 

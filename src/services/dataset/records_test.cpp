@@ -12,7 +12,7 @@ namespace {
 
 std::vector<std::pair<std::size_t, std::string>> read(const std::string& content) {
   std::vector<std::pair<std::size_t, std::string>> found;
-  read_records(make_sealed_file(content), "file", 1_MiB, [&](const FileRow& record) {
+  read_records(make_sealed_file(content), "file", {1_MiB}, [&](const FileRow& record) {
     found.emplace_back(record.line, record.fields["a"].text());
   });
   return found;

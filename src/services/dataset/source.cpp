@@ -33,8 +33,9 @@ std::string code_of_prompt(const Value& row) {
   const std::string prompt = given.is_sequence() ? prompt_text(given) : text_field(row, "prompt");
   const std::string entry_point(trim(text_field(row, "entry_point")));
   if (!is_sentence(trim(prompt))) return prompt;
-  const auto fenced = fenced_code(prompt, language_named("python"), {entry_point});
-  const std::string_view text = fenced ? *fenced : prompt;
+  const std::string taken = code_in(prompt, language_named("python"), {entry_point});
+  const std::string_view text = taken;
+  const bool fenced = text != prompt;
   for (const std::string_view line : split(text, '\n')) {
     if (!opens_python(line)) continue;
     const std::string_view code = fenced ? text : text.substr(line.data() - text.data());

@@ -41,7 +41,8 @@ std::string cause_of(const CaseResult& failure) {
   }
   const std::string_view line = failure.traceback.empty() ? "" : failing_line(failure);
   const bool says_little = is_assertion || !contains(message, " ");
-  if (!says_little || line.empty() || contains(message, line) || failure.name == line) return message;
+  if (!says_little || line.empty() || contains(message, line) || failure.name == line)
+    return message;
   return cat(message, " in `", line, '`');
 }
 
@@ -56,7 +57,8 @@ std::string summary(const Verdict& verdict) {
   std::string text = failure != nullptr ? cause_of(*failure) : "";
   if (text.empty()) text = verdict.message;
   if (text.empty()) text = name(verdict.status);
-  if (failure != nullptr && verdict.cases.size() > 1) text = cat(shorten(failure->name, 80), ": ", text);
+  if (failure != nullptr && verdict.cases.size() > 1)
+    text = cat(shorten(failure->name, 80), ": ", text);
   text = shorten(trim(text), longest_summary);
   std::ranges::replace(text, '\n', ' ');
   return text;

@@ -76,8 +76,7 @@ auto test_runner(std::string probes, std::string test_text) {
   return [probes = std::move(probes), tests = std::move(tests)](
              Judge& judge, const std::string& patch, const RunSettings& settings) {
     Submission submission{"python", {"solution.py", probes}, guest_files("review")};
-    submission.support.push_back(
-        {"reviewed.py", fenced_code(patch, language_named("python"), {}).value_or(patch)});
+    submission.support.push_back({"reviewed.py", code_in(patch, language_named("python"))});
     return judge.judge(submission, tests, settings);
   };
 }
