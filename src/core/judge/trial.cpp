@@ -70,6 +70,7 @@ std::optional<Program> Trial::build(Purpose purpose, const TestProgram* tests) {
 std::optional<Program> Trial::accept(Build built) {
   if (auto* program = std::get_if<Program>(&built)) {
     out_of_memory_text = program->out_of_memory_text;
+    crash_marks = program->crash_marks;
     for (const std::string& note : program->notes) {
       if (std::ranges::count(verdict.notes, note) == 0) verdict.notes.push_back(note);
     }
@@ -108,6 +109,7 @@ Failure Trial::cut_short(Event event, const sandbox::Process& process) const {
   }
   if (event == Event::output_limit) return flooded();
   if (event != Event::ended) return broke_protocol();
+  if (std::optional<Failure> crash = described_crash(process)) return *crash;
   const sandbox::Exit& exit = *process.exit();
   if (exit.cause == Cause::signalled) {
     return {Status::runtime_error,
@@ -115,6 +117,17 @@ Failure Trial::cut_short(Event event, const sandbox::Process& process) const {
   }
   if (exit.cause == Cause::stopped) return broke_protocol();
   return {Status::incomplete, cat("it exited with code ", exit.code, " before the tests ended")};
+}
+
+std::optional<Failure> Trial::described_crash(const sandbox::Process& process) const {
+  const std::string_view errors = process.errors();
+  std::size_t start = std::string_view::npos;
+  for (const std::string_view mark : crash_marks) start = std::min(start, errors.find(mark));
+  if (start == std::string_view::npos || process.exit()->succeeded()) return std::nullopt;
+  // From the start of that line, to the blank line or the advice that follows the account.
+  std::string_view account = errors.substr(errors.rfind('\n', start) + 1);
+  account = account.substr(0, std::min(account.find("\n\n"), account.find("\nnote: ")));
+  return Failure{Status::runtime_error, shorten(trim(account), 1000)};
 }
 
 void Trial::fail(const Failure& failure) {

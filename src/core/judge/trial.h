@@ -40,6 +40,9 @@ struct Trial {
   /// Why a stopped process gave `event` where a frame was due.
   Failure cut_short(sandbox::Supervisor::Event event, const sandbox::Process& process) const;
 
+  /// A crash as the language's runtime described it, if a stopped process failed with one.
+  std::optional<Failure> described_crash(const sandbox::Process& process) const;
+
   /// Records a failure that no one case is to blame for.
   void fail(const Failure& failure);
 
@@ -48,6 +51,7 @@ struct Trial {
 
   bool failed = false;
   std::string_view out_of_memory_text;  ///< Of the latest program that was built.
+  std::vector<std::string_view> crash_marks;
 };
 
 Failure broke_protocol();

@@ -58,6 +58,10 @@ struct Program {
   /// catch that. A literal.
   std::string_view out_of_memory_text;
   std::vector<std::string> notes;  ///< For the verdict: what the build ignored or assumed.
+  /// How the runtime starts its account of a crash on standard error. Literals.
+  std::vector<std::string_view> crash_marks;
+  /// Shared tests that are several executables: each runs after `job`, with the same request.
+  std::vector<sandbox::Job> further_jobs;
 };
 
 struct CompileError {
@@ -76,6 +80,7 @@ struct BuildRequest {
   const Submission& submission;
   const TestProgram* tests = nullptr;  ///< Null unless the purpose is of a test program.
   Bytes memory;
+  bool trusted = false;  ///< The source is a checker's, so what is built from it may be cached.
 };
 
 /// A language's boxes and warm compilers on one lane. Used by one thread at a time.
