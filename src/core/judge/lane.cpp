@@ -3,7 +3,9 @@
 namespace proctor {
 
 Lane::Lane(ToolchainSource toolchains, RuntimeOptions options)
-    : toolchains_(std::move(toolchains)), options_(std::move(options)) {}
+    : toolchains_(std::move(toolchains)), options_(std::move(options)) {
+  options_.box.meeting_place = sandbox::new_scratch_path();
+}
 
 Runtime& Lane::runtime_in(Runtimes& runtimes, const Language& language) {
   std::unique_ptr<Runtime>& runtime = runtimes[&language];

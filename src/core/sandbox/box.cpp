@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/sandbox/folders.h"
 #include "core/sandbox/messages.h"
 #include "core/sandbox/spawn.h"
 
@@ -12,8 +13,8 @@ std::string_view name(Isolation isolation) {
   return names.at(static_cast<std::size_t>(isolation));
 }
 
-Box::Box(const BoxSpec& spec) {
-  keeper_ = spawn_keeper(keeper_name, pack(spec), spec.drivers, control_);
+Box::Box(const BoxSpec& spec) : folders_(plan_folders(spec)) {
+  keeper_ = spawn_keeper(keeper_name, pack(spec), folders_, spec.drivers, control_);
 }
 
 Box::~Box() {

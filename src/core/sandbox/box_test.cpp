@@ -6,7 +6,7 @@
 #include "core/base/text.h"
 #include "core/sandbox/supervisor.h"
 
-// tests/test_sandbox.py has the guards as users meet them. These are the paths that it cannot
+// test_sandbox.py has the guards as users meet them. These are the paths that it cannot
 // reach.
 namespace proctor::sandbox {
 namespace {
@@ -57,6 +57,44 @@ TEST(Box, CollectsFilesButFollowsNoLink) {
   ASSERT_EQ(finished.exit.files.size(), 1U);
   EXPECT_EQ(finished.exit.files[0].name, "a/b");
   EXPECT_EQ(finished.exit.files[0].content, "content");
+}
+
+class EachTier : public testing::TestWithParam<Isolation> {
+ protected:
+  void SetUp() override {
+    try {
+      shell(box, ":");
+    } catch (const IsolationUnavailable& error) {
+      GTEST_SKIP() << error.what();
+    }
+  }
+
+  Box box{{.isolation = GetParam(), .environment = {"WHOSE=box"}}};
+};
+
+INSTANTIATE_TEST_SUITE_P(Box, EachTier,
+                         testing::Values(Isolation::namespaces, Isolation::landlock,
+                                         Isolation::none));
+
+TEST_P(EachTier, RunsAProgramFromMemoryWithTheJobsOwnSettings) {
+  const Job job{
+      .command = {"sh", "-c", "echo $WHOSE; ulimit -s; ls"},
+      .environment = {"WHOSE=job"},
+      .stack = 1_MiB,
+      .program = std::make_shared<Fd>(make_sealed_file(try_read_file("/bin/sh").value()))};
+  for (int run = 0; run < 2; ++run)
+    EXPECT_EQ(run_to_end(box, job, Seconds(60)).output, "job\n1024\n");
+}
+
+TEST_P(EachTier, StandardStreamsCanBePipes) {
+  Pipe input = make_job_pipe();
+  Pipe output = make_job_pipe();
+  const Process process(box, {.command = {"/bin/cat"}},
+                        {.input_pipe = input.read.get(), .output_pipe = output.write.get()});
+  output.write.reset();
+  write_all(input.write.get(), "echo");
+  input = {};
+  EXPECT_EQ(read_all(output.read.get()), "echo");
 }
 
 TEST(Box, AProgramThatCannotStartIsAFaultNotAnExit) {

@@ -11,7 +11,7 @@
 namespace proctor::sandbox {
 namespace {
 
-constexpr std::size_t most_descriptors = 8;
+constexpr std::size_t most_descriptors = 12;
 
 struct Ancillary {
   alignas(cmsghdr) std::array<char, CMSG_SPACE(most_descriptors * sizeof(int))> bytes{};
@@ -107,7 +107,9 @@ Value pack(const BoxSpec& spec) {
                      Value::strings(spec.fork_server),
                      spec.stack.count,
                      spec.disk.count,
-                     spec.newest_landlock_abi};
+                     spec.newest_landlock_abi,
+                     static_cast<int>(spec.sharing),
+                     spec.meeting_place};
 }
 
 BoxSpec unpack_spec(const Value& packed) {
@@ -118,31 +120,64 @@ BoxSpec unpack_spec(const Value& packed) {
           .fork_server = packed.at(4).texts(),
           .stack = unpack_bytes(packed.at(5)),
           .disk = unpack_bytes(packed.at(6)),
-          .newest_landlock_abi = unpack_int(packed.at(7))};
+          .newest_landlock_abi = unpack_int(packed.at(7)),
+          .sharing = static_cast<Sharing>(packed.at(8).integer()),
+          .meeting_place = packed.at(9).text()};
+}
+
+Value pack(const Folders& folders) {
+  return Value::List{folders.work, folders.drivers, folders.temporary, folders.shared};
+}
+
+Folders unpack_folders(const Value& packed) {
+  return {packed.at(0).text(), packed.at(1).text(), packed.at(2).text(), packed.at(3).text()};
 }
 
 Value pack(const Job& job) {
-  return Value::List{Value::strings(job.command), pack_files(job.files), job.memory.count,
-                     job.tasks, job.collect};
+  return Value::List{Value::strings(job.command),
+                     pack_files(job.files),
+                     job.memory.count,
+                     job.tasks,
+                     job.collect,
+                     pack_files(job.shared_files),
+                     job.starts_in_shared_folder,
+                     Value::strings(job.environment),
+                     job.stack ? Value(job.stack->count) : Value(),
+                     job.program != nullptr};
 }
 
-Job unpack_job(const Value& packed) {
-  return {.command = packed.at(0).texts(),
+Job unpack_job(const Value& packed, std::vector<Fd>& descriptors) {
+  Job job{.command = packed.at(0).texts(),
           .files = unpack_files(packed.at(1)),
           .memory = unpack_bytes(packed.at(2)),
           .tasks = unpack_int(packed.at(3)),
-          .collect = packed.at(4).text()};
+          .collect = packed.at(4).text(),
+          .shared_files = unpack_files(packed.at(5)),
+          .starts_in_shared_folder = packed.at(6).boolean(),
+          .environment = packed.at(7).texts()};
+  if (!packed.at(8).is_null()) job.stack = unpack_bytes(packed.at(8));
+  if (packed.at(9).boolean()) {
+    job.program = std::make_shared<const Fd>(std::move(descriptors.back()));
+    descriptors.pop_back();
+  }
+  return job;
 }
 
 Value pack(const Usage& usage) {
-  return Value::List{usage.cpu.count(), usage.queued.count(), usage.peak_memory.count,
+  return Value::List{usage.cpu.count(),
+                     usage.queued.count(),
+                     usage.peak_memory.count,
                      usage.since.time_since_epoch().count(),
-                     usage.until.time_since_epoch().count()};
+                     usage.until.time_since_epoch().count(),
+                     static_cast<int>(usage.activity),
+                     usage.still_since.time_since_epoch().count()};
 }
 
 Usage unpack_usage(const Value& packed) {
-  return {Seconds(packed.at(0).real()), Seconds(packed.at(1).real()), unpack_bytes(packed.at(2)),
-          unpack_time(packed.at(3)), unpack_time(packed.at(4))};
+  return {Seconds(packed.at(0).real()), Seconds(packed.at(1).real()),
+          unpack_bytes(packed.at(2)),   unpack_time(packed.at(3)),
+          unpack_time(packed.at(4)),    static_cast<Activity>(packed.at(5).integer()),
+          unpack_time(packed.at(6))};
 }
 
 Value pack(const Exit& exit) {

@@ -40,11 +40,13 @@ bool send_message(int socket, const Value& message, std::span<const int> descrip
 std::optional<Value> receive_message(int socket, std::vector<Fd>* descriptors = nullptr);
 
 Value pack(const BoxSpec& spec);  ///< Without its drivers, which go by descriptor.
-Value pack(const Job& job);
+Value pack(const Folders& folders);
+Value pack(const Job& job);  ///< Its program goes by descriptor, after the job's own.
 Value pack(const Usage& usage);
 Value pack(const Exit& exit);
 BoxSpec unpack_spec(const Value& packed);
-Job unpack_job(const Value& packed);
+Folders unpack_folders(const Value& packed);
+Job unpack_job(const Value& packed, std::vector<Fd>& descriptors);
 Usage unpack_usage(const Value& packed);
 Exit unpack_exit(const Value& packed);
 

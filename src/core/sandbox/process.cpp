@@ -15,19 +15,18 @@ namespace {
 
 enum Slot { control_slot, requests_slot, output_slot, errors_slot, channel_slot };
 
-// The job may run as another user, and must be able to open /dev/stdout and the like.
-Pipe make_job_pipe() {
-  Pipe pipe = make_pipe();
-  ::fchmod(pipe.read.get(), 0666);
-  return pipe;
-}
-
 Fd without_blocking(Fd fd) {
   must(::fcntl(fd.get(), F_SETFL, O_NONBLOCK), "configure a pipe");
   return fd;
 }
 
 }  // namespace
+
+Pipe make_job_pipe() {
+  Pipe pipe = make_pipe();
+  ::fchmod(pipe.read.get(), 0666);
+  return pipe;
+}
 
 Process::Process(Box& box, const Job& job, const Streams& streams)
     : box_(box), output_limit_(streams.output_limit.count) {
@@ -39,6 +38,9 @@ Process::Process(Box& box, const Job& job, const Streams& streams)
   std::vector<int> descriptors = {input.get(), output.write.get(), errors.write.get(),
                                   requests.read.get(), channel.write.get()};
   descriptors.insert(descriptors.end(), streams.extra.begin(), streams.extra.end());
+  if (streams.input_pipe >= 0) descriptors[STDIN_FILENO] = streams.input_pipe;
+  if (streams.output_pipe >= 0) descriptors[STDOUT_FILENO] = streams.output_pipe;
+  if (job.program) descriptors.push_back(job.program->get());
 
   requests_ = without_blocking(std::move(requests.write));
   output_ = {without_blocking(std::move(output.read)), streams.output_kept.count};

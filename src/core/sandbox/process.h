@@ -13,11 +13,17 @@
 
 namespace proctor::sandbox {
 
+/// A pipe that a job can open again as /dev/stdout and the like, whichever user it runs as.
+Pipe make_job_pipe();
+
 struct Streams {
   std::string_view input;       ///< Standard input, which is a regular file.
   Bytes output_limit = 32_MiB;  ///< For standard output, and for standard error.
   Bytes output_kept = 64_KiB;   ///< Of standard output; standard error keeps 64 KiB.
   std::vector<int> extra;       ///< Become descriptors 5 and up.
+  /// Ends of `make_job_pipe`s, as standard input in place of `input`, and as standard output, which
+  /// is then neither kept nor limited. Close your own copies once the process is made.
+  int input_pipe = -1, output_pipe = -1;
 };
 
 /// The judge's end of a running job. Besides the standard streams, the job reads a channel on

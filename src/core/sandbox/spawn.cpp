@@ -20,12 +20,13 @@ Fd lifted(const Fd& fd) {
 
 }  // namespace
 
-pid_t spawn_keeper(const char* name, const Value& spec, const Drivers& drivers, Fd& control) {
+pid_t spawn_keeper(const char* name, const Value& spec, const Folders& folders,
+                   const Drivers& drivers, Fd& control) {
   auto [ours, theirs] = make_socket_pair();
   control = std::move(ours);
   const Fd their_control = lifted(theirs);
   // In a file, so that we need not wait for the keeper to read it.
-  const Fd packed_spec = lifted(make_sealed_file(wire::encode(spec)));
+  const Fd packed_spec = lifted(make_sealed_file(wire::encode(Value::List{spec, pack(folders)})));
   const Fd packed_drivers = lifted(*drivers.packed());
 
   posix_spawn_file_actions_t actions;
@@ -40,9 +41,8 @@ pid_t spawn_keeper(const char* name, const Value& spec, const Drivers& drivers, 
 
   // By exec and with a bare environment, so that it holds none of our data or keys.
   std::string program = name;
-  std::string scratch = "TMPDIR=" + real_path(environment("TMPDIR"));
   const std::array<char*, 2> arguments = {program.data(), nullptr};
-  const std::array<char*, 2> variables = {scratch.data(), nullptr};
+  const std::array<char*, 1> variables = {nullptr};
   pid_t keeper = -1;
   const int failure = ::posix_spawn(&keeper, "/proc/self/exe", &actions, &attributes,
                                     arguments.data(), variables.data());

@@ -84,6 +84,7 @@ Supervisor::Event Supervisor::next() {
       }
     }
     if (process_.exit() || (peer_ != nullptr && hit_a_limit(peer_->exit()))) return Event::ended;
+    if (ends_with_peer_ && peer_ != nullptr && peer_->exit()) return Event::ended;
     received.erase(0, std::exchange(consumed_, 0));
     wait();
   }

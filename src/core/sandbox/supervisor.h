@@ -22,6 +22,9 @@ class Supervisor {
   /// `ended` comes after the last frame, or as soon as the peer is ended by a limit of its box.
   Event next();
 
+  /// From now on `ended` also comes when the peer has ended in any way.
+  void end_with_peer(bool ends = true) { ends_with_peer_ = ends; }
+
   /// The content of the latest frame, valid until the next call.
   std::string_view frame() const { return frame_; }
 
@@ -38,6 +41,7 @@ class Supervisor {
 
   Process& process_;
   Process* peer_;
+  bool ends_with_peer_ = false;
   Seconds limit_;
   Clock::time_point started_;
   Usage usage_at_start_;

@@ -6,6 +6,7 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <optional>
 
 #include "core/base/text.h"
 #include "core/sandbox/keeper/keeper.h"
@@ -44,12 +45,16 @@ void keep(bool for_shells) {
   // When the machine runs out of memory, jobs go first.
   write_all(Fd(::open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC)).get(), "1000");
 
-  const Value packed = wire::decode(read_all(Fd(keeper_spec_fd).get()).value_or(""));
+  const Value settings = wire::decode(read_all(Fd(keeper_spec_fd).get()).value_or(""));
+  const Value& packed = settings.at(0);
   const ShellBoxSpec shells = for_shells ? unpack_shell_spec(packed) : ShellBoxSpec{};
   BoxSpec spec = for_shells ? shells.box : unpack_spec(packed);
   spec.drivers = Drivers(Fd(keeper_drivers_fd));
-  const Identity identity =
-      for_shells ? identity_for_workspace(shells.workspace) : choose_identity();
+  std::optional<SharedFolder> shared;
+  if (spec.sharing != Sharing::none) shared.emplace(spec.meeting_place);
+  const Identity identity = shared       ? shared->identity()
+                            : for_shells ? identity_for_workspace(shells.workspace)
+                                         : choose_identity();
   View view = plan_view(spec);
   view.workspace = shells.workspace;
   Landlock landlock;
@@ -65,7 +70,8 @@ void keep(bool for_shells) {
   must(::prctl(PR_SET_CHILD_SUBREAPER, 1), "adopt orphans");
   ::prctl(PR_SET_DUMPABLE, 0);
 
-  const Scratch scratch(spec, identity);
+  const Scratch scratch(spec, unpack_folders(settings.at(1)), identity,
+                        shared ? &*shared : nullptr);
   const Launcher launcher{spec, view, scratch, identity, landlock};
   for_shells ? keep_shells(launcher, shells) : Keeper(launcher).serve();
 }

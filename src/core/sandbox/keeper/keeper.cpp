@@ -61,8 +61,8 @@ void Keeper::start_fork_server() {
   const Fd input = make_sealed_file("");
   auto [log, log_writer] = make_socket_pair();
   server_ = launcher_.launch(
-      launcher_.spec.fork_server,
-      std::array{input.get(), log_writer.get(), log_writer.get(), theirs.get()}, Job().tasks, true);
+      {.command = launcher_.spec.fork_server},
+      std::array{input.get(), log_writer.get(), log_writer.get(), theirs.get()}, true);
   // Otherwise we would not see the server end.
   theirs.reset();
   log_writer.reset();
@@ -90,14 +90,16 @@ void Keeper::serve() {
     std::vector<Fd> descriptors;
     const std::optional<Value> order = receive_message(keeper_control_fd, &descriptors);
     if (!order) return;
-    if (kind_of(*order) == Say::start) run(unpack_job(order->at(1)), std::move(descriptors));
+    if (kind_of(*order) != Say::start) continue;
+    Job job = unpack_job(order->at(1), descriptors);
+    run(std::move(job), std::move(descriptors));
   }
 }
 
 void Keeper::run(Job job, std::vector<Fd> descriptors) {
   const bool warm = job.command.empty();
   if (warm && !server_socket_) start_fork_server();
-  launcher_.scratch.add(job.files);
+  launcher_.scratch.furnish(job);
   Running running{.job = std::move(job), .interval = busy_interval};
   std::vector<int> numbers;
   numbers.reserve(descriptors.size());
@@ -105,7 +107,7 @@ void Keeper::run(Job job, std::vector<Fd> descriptors) {
   if (warm) {
     send_bytes(server_socket_.get(), "f", numbers);
   } else {
-    running.child = launcher_.launch(running.job.command, numbers, running.job.tasks, false);
+    running.child = launcher_.launch(running.job, numbers, false);
   }
   descriptors.clear();
   running.usage.since = Clock::now();

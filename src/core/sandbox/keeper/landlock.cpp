@@ -27,6 +27,25 @@ constexpr std::uint64_t read_rights =
 constexpr std::uint64_t file_rights = LANDLOCK_ACCESS_FS_EXECUTE | LANDLOCK_ACCESS_FS_READ_FILE |
                                       LANDLOCK_ACCESS_FS_WRITE_FILE | truncate;
 
+constexpr std::uint64_t device_rights =
+    LANDLOCK_ACCESS_FS_MAKE_CHAR | LANDLOCK_ACCESS_FS_MAKE_BLOCK;
+constexpr std::uint64_t special_file_rights =
+    LANDLOCK_ACCESS_FS_MAKE_SYM | LANDLOCK_ACCESS_FS_MAKE_FIFO | LANDLOCK_ACCESS_FS_MAKE_SOCK;
+
+struct Handled {
+  std::uint64_t files, network, scoped;
+};
+
+Fd make_ruleset(const Handled& handled) {
+  return Fd(static_cast<int>(must(
+      ::syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0), "make Landlock rules")));
+}
+
+int kernel_abi() {
+  return static_cast<int>(
+      ::syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION));
+}
+
 void allow(const Fd& rules, const std::string& path, std::uint64_t rights) {
   const Fd file(::open(path.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
   struct stat status{};
@@ -51,37 +70,49 @@ void allow_shown(const Fd& rules, const View& view, const std::string& path) {
 }  // namespace
 
 Landlock Landlock::detect(int newest_abi) {
-  const long abi =
-      ::syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION);
+  const int abi = kernel_abi();
   if (abi < 1) {
     throw IsolationUnavailable(
         cat("Landlock is not available (it needs Linux 5.13): ", std::strerror(errno)));
   }
-  return {std::min(static_cast<int>(abi), newest_abi)};
+  return {std::min(abi, newest_abi)};
 }
 
-Fd Landlock::make_rules(const View& view, const Scratch& scratch) const {
-  const struct {
-    std::uint64_t files, network, scoped;
-  } handled{.files = first_abi_rights | (abi >= 2 ? refer : 0) |
-                     (covers_truncation() ? truncate : 0) |
-                     (covers_unix_sockets() ? resolve_unix : 0),
-            .scoped = covers_signals() ? scope_abstract_sockets_and_signals : 0};
-  Fd rules(static_cast<int>(must(
-      ::syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0), "make Landlock rules")));
+Fd Landlock::make_rules(const View& view, const Scratch& scratch, Sharing sharing) const {
+  const Handled handled{.files = first_abi_rights | (abi >= 2 ? refer : 0) |
+                                 (covers_truncation() ? truncate : 0) |
+                                 (covers_unix_sockets() ? resolve_unix : 0),
+                        .scoped = covers_signals() ? scope_abstract_sockets_and_signals : 0};
+  Fd rules = make_ruleset(handled);
 
   for (const auto& entry : view.shown) allow_shown(rules, view, entry.first);
   // Not all of /proc, which shows the command lines of other processes.
-  for (const std::string& path : {scratch.home() + "/drivers", cat("/proc/", ::getpid()),
+  for (const std::string& path : {scratch.folders().drivers, cat("/proc/", ::getpid()),
                                   cat("/proc/cpuinfo"), cat("/proc/meminfo"), cat("/proc/stat")}) {
     allow(rules, path, read_rights);
   }
   for (const char* device : devices) allow(rules, device, file_rights & handled.files);
-  const std::uint64_t write_rights =
-      handled.files & ~(LANDLOCK_ACCESS_FS_MAKE_CHAR | LANDLOCK_ACCESS_FS_MAKE_BLOCK);
-  allow(rules, scratch.work(), write_rights);
-  allow(rules, scratch.temporary(), write_rights);
+  const std::uint64_t write_rights = handled.files & ~device_rights;
+  for (const std::string& folder : scratch.private_folders()) allow(rules, folder, write_rights);
+  if (sharing == Sharing::as_tests) allow(rules, scratch.folders().shared, write_rights);
+  if (sharing == Sharing::as_solution) {
+    // A folder cannot be moved to where it would gain a right. So this one, of no use without a
+    // capability, keeps out folders that were filled with links elsewhere.
+    constexpr std::uint64_t unique_right = LANDLOCK_ACCESS_FS_MAKE_BLOCK;
+    allow(rules, scratch.folders().shared, (write_rights & ~special_file_rights) | unique_right);
+  }
   if (!view.workspace.empty()) allow(rules, view.workspace, write_rights);
+  return rules;
+}
+
+Fd Landlock::make_sharing_rules(const Scratch& scratch, int newest_abi) {
+  if (std::min(kernel_abi(), newest_abi) < 2) return {};
+  Fd rules = make_ruleset({.files = special_file_rights | device_rights | refer});
+  for (const std::string& folder : scratch.private_folders()) {
+    allow(rules, folder, special_file_rights | refer);
+  }
+  // Nothing can be moved or linked in, since the folder is a mount of its own.
+  allow(rules, scratch.folders().shared, refer);
   return rules;
 }
 

@@ -17,7 +17,10 @@ struct Landlock {
   static Landlock detect(int newest_abi);
 
   /// Rules that let the calling process read the view and write the scratch folders.
-  Fd make_rules(const View& view, const Scratch& scratch) const;
+  Fd make_rules(const View& view, const Scratch& scratch, Sharing sharing) const;
+  /// For namespaces: rules that only keep special files out of the shared folder. None where
+  /// Landlock is missing, or so old that it would stop every move between folders.
+  static Fd make_sharing_rules(const Scratch& scratch, int newest_abi);
   static void enforce(const Fd& rules);
 };
 

@@ -46,14 +46,14 @@ void place_descriptors(std::span<const int> descriptors) {
 
 }  // namespace
 
-void Launcher::set_limits(int tasks) const {
+void Launcher::set_limits(const Job& job) const {
   lower_limit(RLIMIT_CORE, 0);
   lower_limit(RLIMIT_NOFILE, most_open_files);
-  lower_limit(RLIMIT_STACK, spec.stack.count);
+  lower_limit(RLIMIT_STACK, job.stack.value_or(spec.stack).count);
   lower_limit(RLIMIT_FSIZE, spec.disk.count + (1_MiB).count);
-  // The keeper ends a job that passes `tasks`; this holds it until the keeper looks. Where the
+  // The keeper ends a job that passes its tasks; this holds it until the keeper looks. Where the
   // kernel counts the user's other processes too, there must be room for those and other boxes'.
-  auto most = static_cast<rlim_t>(tasks) + 16;
+  auto most = static_cast<rlim_t>(job.tasks) + 16;
   if (!identity.unique &&
       !(spec.isolation == Isolation::namespaces && counts_tasks_by_namespace())) {
     struct sysinfo system{};
@@ -63,13 +63,14 @@ void Launcher::set_limits(int tasks) const {
   lower_limit(RLIMIT_NPROC, most);
 }
 
-SyscallPolicy Launcher::policy(bool is_fork_server) const {
+SyscallPolicy Launcher::policy(bool is_fork_server, bool special_files) const {
   const bool namespaces = spec.isolation == Isolation::namespaces;
   SyscallPolicy policy{.protected_processes = {::getppid()},
                        .signals_confined = namespaces || landlock.covers_signals(),
                        .unix_sockets_confined = namespaces || landlock.covers_unix_sockets(),
                        .metadata_confined = namespaces,
                        .truncation_confined = namespaces || landlock.covers_truncation()};
+  policy.special_files = special_files;
   policy.for_shells = !view.workspace.empty();
   policy.own_network = namespaces && policy.for_shells;
   if (is_fork_server) policy.protected_processes.push_back(::getpid());
@@ -82,20 +83,31 @@ Fd Launcher::confine(bool is_fork_server) const {
       !(open_to_all(scratch.home()) && open_to_all(view.workspace) &&
         std::ranges::all_of(view.shown, [](const auto& path) { return open_to_all(path.first); }));
   // While we may still open every path.
-  const Fd rules = landlock.abi > 0 ? landlock.make_rules(view, scratch) : Fd();
+  const bool plain_sharing = spec.sharing == Sharing::as_solution;
+  Fd rules;
+  if (spec.isolation == Isolation::landlock) {
+    rules = landlock.make_rules(view, scratch, spec.sharing);
+  } else if (spec.isolation == Isolation::namespaces && plain_sharing) {
+    rules = Landlock::make_sharing_rules(scratch, spec.newest_landlock_abi);
+  }
   become(identity, keep_traversal);
   // After the change of user, which clears it.
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (rules) Landlock::enforce(rules);
-  return spec.isolation == Isolation::none ? Fd() : install_filter(policy(is_fork_server));
+  if (spec.isolation == Isolation::none) return {};
+  // Seccomp cannot tell folders apart, so without Landlock no folder gets special files.
+  return install_filter(policy(is_fork_server, !plain_sharing || rules));
 }
 
-std::vector<std::string> Launcher::variables() const {
-  std::vector<std::string> all = spec.environment;
-  for (const std::string& fallback :
-       {cat("PATH=/usr/local/bin:/usr/bin:/bin"), "HOME=" + scratch.temporary(),
-        "TMPDIR=" + scratch.temporary(), cat("USER=sandbox"), cat("LANG=C.UTF-8"),
-        cat("TZ=UTC0")}) {
+std::vector<std::string> Launcher::variables(const Job& job) const {
+  const Folders& folders = scratch.folders();
+  std::vector<std::string> fallbacks = spec.environment;
+  fallbacks.insert(fallbacks.end(),
+                   {"PATH=/usr/local/bin:/usr/bin:/bin", "HOME=" + folders.temporary,
+                    "TMPDIR=" + (job.starts_in_shared_folder ? folders.shared : folders.temporary),
+                    "USER=sandbox", "LANG=C.UTF-8", "TZ=UTC0"});
+  std::vector<std::string> all = job.environment;
+  for (const std::string& fallback : fallbacks) {
     const std::string name = fallback.substr(0, fallback.find('=') + 1);
     if (std::ranges::none_of(all, [&](const auto& given) { return given.starts_with(name); })) {
       all.push_back(fallback);
@@ -104,28 +116,38 @@ std::vector<std::string> Launcher::variables() const {
   return all;
 }
 
-Launcher::Child Launcher::launch(const std::vector<std::string>& command,
-                                 std::span<const int> descriptors, int tasks,
+Launcher::Child Launcher::launch(const Job& job, std::span<const int> descriptors,
                                  bool is_fork_server) const {
   auto [ours, theirs] = make_socket_pair();
   // The keeper has one thread, so its child may allocate.
   Child child{.pid = must(::fork(), "start a process")};
   if (child.pid == 0) {
-    const int report = ::fcntl(theirs.get(), F_DUPFD_CLOEXEC, static_cast<int>(descriptors.size()));
+    const auto lifted = [&](const Fd& fd) {
+      return ::fcntl(fd.get(), F_DUPFD_CLOEXEC, static_cast<int>(descriptors.size()));
+    };
+    const int report = lifted(theirs);
+    const int program = job.program ? lifted(*job.program) : -1;
     try {
       sigset_t none;
       ::sigemptyset(&none);
       ::sigprocmask(SIG_SETMASK, &none, nullptr);
       ::umask(022);
       must(::setsid(), "start a session");
-      must(::chdir(scratch.work().c_str()), "enter the working folder");
+      const Folders& folders = scratch.folders();
+      must(::chdir((job.starts_in_shared_folder ? folders.shared : folders.work).c_str()),
+           "enter the working folder");
       place_descriptors(descriptors);
-      set_limits(tasks);
+      set_limits(job);
       if (const Fd listener = confine(is_fork_server)) {
         send_message(report, {}, std::array{listener.get()});
       }
-      ::execve(command.at(0).c_str(), c_strings(command).data(), c_strings(variables()).data());
-      throw_errno(cat("run ", command[0], " in the sandbox"));
+      const std::vector<std::string> all = variables(job);
+      if (job.program) {
+        ::fexecve(program, c_strings(job.command).data(), c_strings(all).data());
+      } else {
+        ::execve(job.command.at(0).c_str(), c_strings(job.command).data(), c_strings(all).data());
+      }
+      throw_errno(cat("run ", job.command.at(0), " in the sandbox"));
     } catch (const std::exception& error) {
       send_message(report, error.what());
     }

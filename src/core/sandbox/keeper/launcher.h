@@ -20,8 +20,7 @@ struct Launcher {
   };
 
   /// `descriptors` become 0 and up. A fork server is shielded from its own children.
-  Child launch(const std::vector<std::string>& command, std::span<const int> descriptors, int tasks,
-               bool is_fork_server) const;
+  Child launch(const Job& job, std::span<const int> descriptors, bool is_fork_server) const;
 
   const BoxSpec& spec;
   const View& view;
@@ -30,10 +29,10 @@ struct Launcher {
   Landlock landlock;
 
  private:
-  void set_limits(int tasks) const;
+  void set_limits(const Job& job) const;
   Fd confine(bool is_fork_server) const;
-  SyscallPolicy policy(bool is_fork_server) const;
-  std::vector<std::string> variables() const;
+  SyscallPolicy policy(bool is_fork_server, bool special_files) const;
+  std::vector<std::string> variables(const Job& job) const;
 };
 
 }  // namespace proctor::sandbox

@@ -14,6 +14,7 @@
 #include <csignal>
 
 #include "core/base/text.h"
+#include "core/sandbox/folders.h"
 #include "core/sandbox/keeper/scratch.h"
 #include "core/sandbox/messages.h"
 
@@ -22,6 +23,10 @@ namespace proctor::sandbox {
 namespace {
 
 constexpr const char* unreadable_file = "./sandbox/hidden";
+
+Fd open_path(const std::string& path) {
+  return Fd(must(::open(path.c_str(), O_PATH | O_CLOEXEC), "open " + path));
+}
 
 void mount_tmpfs(const std::string& target, const std::string& options) {
   must(::mount("tmpfs", target.c_str(), "tmpfs", MS_NOSUID | MS_NODEV, options.c_str()),
@@ -133,11 +138,13 @@ void build_root(const BoxSpec& spec, const View& view, const Identity& identity)
   // Opened before the new root covers /tmp, where some may lie.
   std::map<std::string, Fd> sources;
   for (const auto& [path, show] : view.shown) {
-    if (show) sources[path] = Fd(must(::open(path.c_str(), O_PATH | O_CLOEXEC), "open " + path));
+    if (show) sources[path] = open_path(path);
   }
-  Fd workspace;
-  if (!view.workspace.empty()) {
-    workspace.reset(must(::open(view.workspace.c_str(), O_PATH | O_CLOEXEC), "open the workspace"));
+  std::map<std::string, Fd> writable;
+  if (!view.workspace.empty()) writable[namespace_workspace] = open_path(view.workspace);
+  if (spec.sharing != Sharing::none) {
+    writable[cat(namespace_home, '/', shared_folder_name)] =
+        open_path(cat(spec.meeting_place, '/', shared_folder_name));
   }
   mount_tmpfs("/tmp", "mode=755");
   must(::chdir("/tmp"), "enter the new root");
@@ -145,7 +152,7 @@ void build_root(const BoxSpec& spec, const View& view, const Identity& identity)
   add_own_files(spec, identity);
   for (const char* device : devices) bind_mount(device, cat('.', device));
   add_view(view, sources);
-  if (workspace) make_folders(cat('.', namespace_workspace));
+  for (const auto& entry : writable) make_folders("." + entry.first);
   if (!make_tree_read_only(".")) {
     for (const auto& entry : view.shown) make_mount_read_only("." + entry.first);
     for (const char* device : devices) make_mount_read_only(cat('.', device));
@@ -159,7 +166,9 @@ void build_root(const BoxSpec& spec, const View& view, const Identity& identity)
                                     ",nr_inodes=", most_files + 100, ",mode=700"));
   for (const char* target : {"./sandbox/work", "./tmp", "./dev/shm"}) mount_writable(target);
   mount_tmpfs("./sandbox/disk", "ro");
-  if (workspace) bind_mount(cat("/proc/self/fd/", workspace.get()), cat('.', namespace_workspace));
+  for (const auto& [path, source] : writable) {
+    bind_mount(cat("/proc/self/fd/", source.get()), "." + path);
+  }
 
   must(::syscall(SYS_pivot_root, ".", "."), "change the root");
   must(::umount2(".", MNT_DETACH), "drop the old root");

@@ -5,6 +5,7 @@
 
 #include "core/sandbox/box.h"
 #include "core/sandbox/keeper/identity.h"
+#include "core/sandbox/keeper/shared_folder.h"
 
 namespace proctor::sandbox {
 
@@ -14,16 +15,19 @@ constexpr std::size_t most_files = 20'000;
 class Scratch {
  public:
   /// Outside namespaces, makes a private folder on the host, which the destructor removes.
-  Scratch(const BoxSpec& spec, const Identity& identity);
+  Scratch(const BoxSpec& spec, Folders folders, const Identity& identity,
+          const SharedFolder* shared);
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
   ~Scratch();
 
-  const std::string& home() const { return home_; }  ///< Holds `work` and `drivers`.
-  const std::string& temporary() const { return temporary_; }
-  std::string work() const { return home_ + "/work"; }
+  const Folders& folders() const { return folders_; }
+  std::string home() const { return parent(folders_.work); }
+  /// The writable folders that no other box sees.
+  std::vector<std::string> private_folders() const;
 
-  void add(const std::vector<File>& files) const;
+  /// Puts the job's files in place. `empty` must follow.
+  void furnish(const Job& job) const;
   std::vector<File> collect(const std::string& folder) const;
   bool over_limit() const;
 
@@ -33,7 +37,8 @@ class Scratch {
  private:
   bool on_host_;
   Bytes limit_;
-  std::string home_, temporary_;
+  Folders folders_;
+  const SharedFolder* shared_;
   std::vector<Fd> writable_;
 };
 

@@ -7,11 +7,13 @@
 #include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstddef>
+#include <cstdio>
 #include <map>
 #include <span>
 
@@ -141,6 +143,21 @@ void add_file_rules(Table& table, const SyscallPolicy& policy) {
   table[SYS_ioctl] = device_control.otherwise(fail(ENOTTY));
 }
 
+void add_special_file_rules(Table& table, const SyscallPolicy& policy) {
+  // A whiteout is a device that needs no capability.
+  table[SYS_renameat2] = Rule().unless(4, 0, fail(EPERM), RENAME_WHITEOUT).otherwise(allow);
+  const Action on_special = policy.special_files ? allow : fail(EACCES);
+  const auto node_rule = [&](unsigned mode) {
+    return Rule().when(mode, S_IFCHR, fail(EPERM), S_IFMT).otherwise(on_special);
+  };
+  table[SYS_mknodat] = node_rule(2);
+  table[SYS_symlinkat] = table[SYS_bind] = always(on_special);
+#ifdef __x86_64__
+  table[SYS_mknod] = node_rule(1);
+  table[SYS_symlink] = always(on_special);
+#endif
+}
+
 void add_socket_rules(Table& table, const SyscallPolicy& policy) {
   Rule unix_only;
   unix_only.unless(0, AF_UNIX, fail(EACCES));
@@ -196,6 +213,7 @@ long install(const SyscallPolicy& policy, Action on_signal) {
   }
   add_process_rules(table, policy, on_signal);
   add_file_rules(table, policy);
+  add_special_file_rules(table, policy);
   add_socket_rules(table, policy);
 
   Code program = {

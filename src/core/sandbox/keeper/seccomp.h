@@ -16,6 +16,7 @@ struct SyscallPolicy {
   bool unix_sockets_confined = false;
   bool metadata_confined = false;
   bool truncation_confined = false;
+  bool special_files = true;  ///< Whether it may make symbolic links, FIFOs and named sockets.
   // Only in a box for shells.
   bool for_shells = false;
   bool own_network = false;  ///< It has a loopback interface, and no other.

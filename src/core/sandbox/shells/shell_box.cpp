@@ -5,6 +5,7 @@
 #include <array>
 #include <ctime>
 
+#include "core/sandbox/folders.h"
 #include "core/sandbox/messages.h"
 #include "core/sandbox/shells/orders.h"
 #include "core/sandbox/spawn.h"
@@ -25,7 +26,8 @@ ShellBoxSpec unpack_shell_spec(const Value& packed) {
 }
 
 ShellBox::ShellBox(const ShellBoxSpec& spec) {
-  keeper_ = spawn_keeper(shell_keeper_name, pack(spec), spec.box.drivers, control_);
+  keeper_ = spawn_keeper(shell_keeper_name, pack(spec), plan_folders(spec.box), spec.box.drivers,
+                         control_);
   std::vector<Fd> attached;
   const std::optional<Value> report = receive_message(control_.get(), &attached);
   if (!report || kind_of(*report) != Say::start) {

@@ -57,7 +57,7 @@ class ShellKeeper {
     workspace_ = open_folder(AT_FDCWD, namespaces ? namespace_workspace : spec.workspace);
     const Fd proxy = namespaces ? listen_for_proxy() : Fd();
     const int attached = proxy.get();
-    send_message(keeper_control_fd, message(Say::start, launcher.scratch.home() + "/drivers"),
+    send_message(keeper_control_fd, message(Say::start, launcher.scratch.folders().drivers),
                  std::span(&attached, proxy ? 1 : 0));
     workspace_size_ = measure_workspace().value_or(Bytes{});
   }
@@ -121,7 +121,8 @@ class ShellKeeper {
     std::vector<int> numbers = {descriptors.at(1).get(), null.get(), null.get()};
     for (const Fd& extra : std::span(descriptors).subspan(2)) numbers.push_back(extra.get());
     try {
-      Launcher::Child child = launcher_.launch(command, numbers, spec_.tasks, false);
+      Launcher::Child child =
+          launcher_.launch({.command = command, .tasks = spec_.tasks}, numbers, false);
       shells_.push_back({id, child.pid, std::move(descriptors[0])});
       if (child.signal_requests) signal_requests_.push_back(std::move(child.signal_requests));
     } catch (const JudgeError& error) {
