@@ -9,7 +9,7 @@
 namespace proctor {
 namespace {
 
-constexpr std::string_view blanks = " \t\r\f\v";
+constexpr std::string_view blanks = " \t\r\f\v\n";
 
 /// A number as it was written, so that 1.50 equals 1.5 and no two large integers are confused.
 struct Decimal {
@@ -45,23 +45,15 @@ std::optional<Decimal> as_decimal(std::string_view word) {
   return number;
 }
 
-bool same_decimal(std::string_view word, std::string_view wanted) {
-  const auto number = as_decimal(word);
-  return number && number == as_decimal(wanted);
-}
-
 bool near_decimal(std::string_view word, std::string_view wanted) {
-  const auto is_whole = [](std::string_view text) {
-    return text.find_first_of(".eE") == std::string_view::npos;
-  };
   // Leading zeros can be the point of an answer, so two whole numbers must be written alike.
   if (word == wanted || (is_whole(word) && is_whole(wanted))) return word == wanted;
   if (same_decimal(word, wanted)) return true;
-  if (!as_decimal(word) || !as_decimal(wanted)) return false;
-  const double got = std::strtod(std::string(word).c_str(), nullptr);
-  const double target = std::strtod(std::string(wanted).c_str(), nullptr);
-  if (is_whole(wanted)) return std::fabs(target) < 1e15 && std::fabs(got - target) <= 1e-6;
-  return std::isfinite(target) && std::fabs(got - target) <= 1e-6 + 1e-5 * std::fabs(target);
+  const auto got = decimal_value(word), target = decimal_value(wanted);
+  if (!got || !target) return false;
+  const double gap = std::fabs(*got - *target), size = std::fabs(*target);
+  if (is_whole(wanted)) return size < 1e15 && gap <= 1e-6;
+  return std::isfinite(size) && gap <= 1e-6 + 1e-5 * size;
 }
 
 std::string_view take_until(std::string_view& text, std::size_t end) {
@@ -102,6 +94,29 @@ bool same_words_and_near_numbers(std::string_view output, std::string_view answe
 
 bool same_lines_or_decimals(std::string_view output, std::string_view answer) {
   return same_output<same_decimal, false>(output, answer);
+}
+
+bool same_tokens(std::string_view output, std::string_view answer,
+                 bool (*same_word)(std::string_view, std::string_view)) {
+  while (true) {
+    const std::string_view word = take_word(output), wanted = take_word(answer);
+    if (word.empty() || wanted.empty()) return word == wanted;
+    if (!same_word(word, wanted)) return false;
+  }
+}
+
+bool is_whole(std::string_view number) {
+  return number.find_first_of(".eE") == std::string_view::npos;
+}
+
+bool same_decimal(std::string_view word, std::string_view wanted) {
+  const auto number = as_decimal(word);
+  return number && number == as_decimal(wanted);
+}
+
+std::optional<double> decimal_value(std::string_view word) {
+  if (!as_decimal(word)) return std::nullopt;
+  return std::strtod(std::string(word).c_str(), nullptr);
 }
 
 Comparison equal_or_wrapped(Equality rule) {

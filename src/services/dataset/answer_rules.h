@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "core/judge/tests.h"
@@ -14,6 +15,15 @@ bool same_words_and_near_numbers(std::string_view output, std::string_view answe
 /// Line by line, without blanks at either end; a line of numbers by their exact values.
 bool same_lines_or_decimals(std::string_view output, std::string_view answer);
 
+/// Word by word, wherever the lines break.
+bool same_tokens(std::string_view output, std::string_view answer,
+                 bool (*same_word)(std::string_view word, std::string_view wanted));
+
+// Of single words.
+bool is_whole(std::string_view number);  ///< Written without a point or an exponent.
+bool same_decimal(std::string_view word, std::string_view wanted);  ///< Exactly, at any length.
+std::optional<double> decimal_value(std::string_view word);
+
 /// Tuples equal lists. The answer may be wrapped in a list of one, and its keys may be integers
 /// that JSON made strings.
 Comparison equal_or_wrapped(Equality rule);
@@ -23,5 +33,14 @@ Comparison equal_as_list(Equality rule);
 
 /// Undoes what JSON does to a map whose keys are all integers. Any other value stays as it is.
 Value with_integer_keys(const Value& value);
+
+/// How a format compares what a program prints, and what a function returns.
+struct AnswerRules {
+  bool (*printed)(std::string_view output, std::string_view answer);
+  Comparison (*returned)(Equality);
+};
+
+constexpr AnswerRules apps_rules{same_words_and_near_numbers, equal_or_wrapped};
+constexpr AnswerRules livecodebench_rules{same_lines_or_decimals, equal_as_list};
 
 }  // namespace proctor

@@ -1,10 +1,13 @@
 #include "services/dataset/case_lists.h"
 
+#include <algorithm>
+#include <array>
+
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/value/json.h"
 #include "core/value/repr.h"
-#include "services/dataset/answer_rules.h"
+#include "services/dataset/io_cases.h"
 #include "services/dataset/packed.h"
 #include "services/dataset/row.h"
 
@@ -43,7 +46,53 @@ FunctionCases::Case call_of(const Value& input, const Value& output) {
   return call;
 }
 
+bool is_set(const Value& value) {
+  return value.is_string() ? !trim(value.text()).empty() : truthy(value);
+}
+
+// What a case may have beside the fields that `add_each` reads.
+bool is_remark(const std::string& name) {
+  constexpr std::array known = {"input",       "output",      "type",   "testtype",  "fn_name",
+                                "func_name",   "metadata",    "id",     "index",     "name",
+                                "description", "explanation", "note",   "comment",   "public",
+                                "is_public",   "source",      "test_i", "problem_id"};
+  return std::ranges::count(known, lower(trim(name))) > 0;
+}
+
 }  // namespace
+
+CaseList::CaseList(const Value& row) : statement_(statement_of(row)) { heed(row); }
+
+void CaseList::heed(const Value& fields) {
+  for (const char* name : {"fn_name", "func_name"}) call(text_field(fields, name));
+  const Value& metadata = field(fields, "metadata");
+  if (!metadata.is_string() || contains(metadata.text(), "func_name")) {
+    call(text_field(nested_field(fields, "metadata"), "func_name"));
+  }
+  if (is_set(field(fields, "generated_checker"))) {
+    checking_.checker = {"checker.py", text_field(fields, "generated_checker")};
+    checking_.checker_style = CheckerStyle::score;
+  }
+  const Value& checker = field(fields, "checker");
+  if (checker.is_string() && contains(checker.text(), "testlib.h")) {
+    checking_.checker = {"checker.cpp", checker.text()};
+    checking_.checker_style = CheckerStyle::testlib;
+  } else if (is_set(checker)) {
+    throw InputError("it has a 'checker' that is not testlib's, so how to call it is not known");
+  }
+  for (const char* name : {"interactor", "special_judge", "spj", "output_validator", "tolerance",
+                           "atol", "rtol", "epsilon", "float_tolerance", "assert_case"}) {
+    const Value& value = field(fields, name);
+    if (value.is_sequence() ? std::ranges::none_of(value.items(), is_set) : !is_set(value))
+      continue;
+    throw InputError(
+        cat("it has '", name, "', which bears on the verdict and is not understood here"));
+  }
+  if (lower(text_field(fields, "input_mode")) == "file" || is_set(field(fields, "input_file")) ||
+      is_set(field(fields, "output_file"))) {
+    throw InputError("its solutions use named files in place of standard input and output");
+  }
+}
 
 void CaseList::add_columns(const Value& tests) {
   const Value inputs = list_field(tests, "inputs"), outputs = list_field(tests, "outputs");
@@ -51,7 +100,7 @@ void CaseList::add_columns(const Value& tests) {
     throw InputError(
         cat("it has ", inputs.items().size(), " inputs and ", outputs.items().size(), " outputs"));
   }
-  call(text_field(tests, "fn_name"));
+  heed(tests);
   inputs_.insert(inputs_.end(), inputs.items().begin(), inputs.items().end());
   outputs_.insert(outputs_.end(), outputs.items().begin(), outputs.items().end());
 }
@@ -61,10 +110,26 @@ void CaseList::add_each(const Value& cases) {
     if (!has(test, "input") || !has(test, "output")) {
       throw InputError(cat("case ", size() + 1, " lacks its 'input' or its 'output'"));
     }
-    call(text_field(test, "fn_name"));
-    call(text_field(nested_field(test, "metadata"), "func_name"));
+    for (const auto& [name, value] : test.entries()) {
+      if (value.is_null() || is_remark(name.text())) continue;
+      throw InputError(cat("case ", size() + 1, " has '", shorten(name.text(), 40),
+                           "', which is not understood"));
+    }
+    if (test.entries().size() > 2) heed(test);
+    heed_kind(lower(prompt_text(first_field(test, {"type", "testtype"}))));
     inputs_.push_back(field(test, "input"));
     outputs_.push_back(field(test, "output"));
+  }
+}
+
+void CaseList::heed_kind(const std::string& kind) {
+  if (kind == "functional" || kind == "function_call") {
+    has_calls_ = true;
+  } else if (kind == "stdin" || kind == "stdin_stdout" || kind == "stdio") {
+    has_streams_ = true;
+  } else if (!kind.empty()) {
+    throw InputError(
+        cat("case ", size() + 1, " is of the unknown type '", shorten(kind, 40), '\''));
   }
 }
 
@@ -79,15 +144,23 @@ void CaseList::call(std::string_view function) {
 
 void CaseList::give_to(Problem& problem, AnswerRules rules) const {
   if (inputs_.empty()) throw InputError("it has no tests");
+  problem.statement = statement_;
   problem.entry_point = function_;
   if (function_.empty()) {
-    auto& tests = problem.tests.emplace<IoTests>();
+    if (has_calls_)
+      throw InputError("its cases are calls, but no 'fn_name' or 'func_name' says of what");
+    auto& tests = problem.tests.emplace<IoTests>(checking_);
     tests.comparison = rules.printed;
     for (std::size_t at = 0; at < size(); ++at) {
-      tests.cases.push_back(
-          {cat("case ", at + 1), stream_text(inputs_[at]), stream_text(outputs_[at])});
+      tests.cases.push_back({cat("case ", at + 1), with_unix_line_ends(stream_text(inputs_[at])),
+                             with_unix_line_ends(stream_text(outputs_[at]))});
     }
     return;
+  }
+  if (has_streams_ || checking_.checker) {
+    throw InputError(
+        cat("it names the function '", function_, "', but has ",
+            has_streams_ ? "cases for standard input" : "a checker of printed output"));
   }
   auto& tests = problem.tests.emplace<FunctionCases>();
   tests.rule = rules.returned;
@@ -104,9 +177,12 @@ Value packed_list(const Value& row, std::string_view name) {
 }
 
 Candidate first_solution(const Value& row) {
-  const Value solutions = list_field(row, "solutions");
-  if (solutions.items().empty() || !solutions.at(0).is_string()) return {};
-  return {solutions.at(0).text()};
+  Value given = first_field(row, {"solutions", "gold_standard_solution", "solution"});
+  if (given.is_null()) given = field(field(row, "extra_info"), "reference");
+  const std::string_view text = given.is_string() ? trim(given.text()) : "";
+  if (text == "[]" || text.starts_with("[\"")) given = json::parse(text);
+  if (given.is_sequence() && !given.items().empty()) given = Value(given.at(0));
+  return {given.is_string() ? given.text() : ""};
 }
 
 }  // namespace proctor

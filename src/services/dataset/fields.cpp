@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/value/json.h"
+#include "services/dataset/python_literal.h"
 
 namespace proctor {
 namespace {
@@ -33,7 +33,7 @@ Value nested_field(const Value& row, std::string_view name) {
   const Value& value = field(row, name);
   if (!value.is_string()) return value;
   if (trim(value.text()).empty()) return {};
-  return json::parse_input(value.text(), cat('\'', name, '\''));
+  return parse_json_or_literal(value.text(), cat('\'', name, '\''));
 }
 
 Value list_field(const Value& row, std::string_view name) {

@@ -7,11 +7,12 @@
 #include "core/base/text.h"
 #include "services/dataset/formats/formats.h"
 #include "services/dataset/row.h"
+#include "services/dataset/row_limits.h"
 
 namespace proctor {
 namespace {
 
-constexpr std::size_t most_fields_shown = 20;
+constexpr std::size_t most_fields_shown = 20, most_wrappers = 4;
 
 std::string letters_of(std::string_view name) {
   std::string letters = lower(name);
@@ -49,9 +50,11 @@ std::string quoted(const auto& names) {
 
 const std::vector<const Format*>& formats() {
   static const std::vector<const Format*> table = {
-      &evalplus_format,  &mbpp_format,    &livecodebench_format,
-      &verl_format,      &apps_format,    &bigcodebench_format,
-      &humaneval_format, &kodcode_format, &exercism_format,
+      &evalplus_format,  &mbpp_format,     &livecodebench_format, &leetcode_format,
+      &verl_format,      &apps_format,     &bigcodebench_format,  &mbxp_format,
+      &humaneval_format, &kodcode_format,  &codeforces_format,    &code_contests_format,
+      &open_r1_format,   &nemo_gym_format, &multipl_e_format,     &acecode_format,
+      &deepcoder_format, &code_r1_format,  &exercism_format,      &exercism_track_format,
   };
   return table;
 }
@@ -88,7 +91,8 @@ Candidate Recognised::reference() const {
 Recognised recognise(const Value& given, const Format* chosen) {
   try {
     const Value outermost = as_row(given);
-    for (std::optional<Value> row = outermost; row; row = unwrapped(*row)) {
+    std::optional<Value> row = outermost;
+    for (std::size_t depth = 0; row && depth < most_wrappers; ++depth, row = unwrapped(*row)) {
       for (const Format* format : formats()) {
         if ((chosen == nullptr || format == chosen) && format->recognises(*row)) {
           return {format, std::move(*row)};
@@ -109,6 +113,7 @@ Problem read_problem(const Value& given, const Format* chosen) {
                   .reference = found.reference()};
   try {
     found.format->read(found.row, problem);
+    read_limits(found.row, problem);
   } catch (const ValueError& error) {
     throw InputError(cat("its tests are malformed: ", error.what()));
   }

@@ -29,10 +29,9 @@ struct Format {
   /// The only language of the row's solutions. Unset where they may be in any.
   const Language* (*language)(const Value& row) = nullptr;
   Candidate (*reference)(const Value& row) = nullptr;
-  /// Fills in the rest: the statement, the tests with their rule of comparison, and the limits.
+  /// Fills in the rest: the statement, the tests with their rule of comparison, and how a
+  /// candidate becomes a file.
   void (*read)(const Value& row, Problem& problem) = nullptr;
-  /// The file that the data set's harness would make of a candidate's code. Unset: the code itself.
-  std::string (*source)(const Problem& problem, const Candidate& code) = nullptr;
   /// The problems below a folder; none if it is not laid out in this format.
   std::vector<Folder> (*find_folders)(const std::string& path) = nullptr;
 };

@@ -1,6 +1,7 @@
 #include "services/dataset/io_cases.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <map>
 
@@ -10,16 +11,6 @@
 
 namespace proctor {
 namespace {
-
-// A program must not be able to tell on which system its input was saved.
-std::string with_unix_line_ends(std::string_view text) {
-  std::string out;
-  out.reserve(text.size());
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] != '\r' || text.substr(at, 2) != "\r\n") out += text[at];
-  }
-  return out;
-}
 
 std::vector<IoTests::Case> read_folder(const std::string& folder) {
   std::map<std::string, std::string> answers;
@@ -74,6 +65,14 @@ std::vector<IoTests::Case> read_json(std::string_view text, const std::string& p
   };
   const Value::List& inputs = list("inputs");
   const Value::List& outputs = list("outputs");
+  for (const auto& [name, value] : root.entries()) {
+    constexpr std::array unread = {"checker", "interactor", "tolerance",
+                                   "fn_name", "func_name",  "assert_case"};
+    if (!truthy(value) || std::ranges::count(unread, lower(name.text())) == 0) continue;
+    throw InputError(
+        cat(path, ": '", name.text(), "' has no meaning beside the inputs and outputs: ",
+            "give a checker or a tolerance apart from the cases, and calls as a problem"));
+  }
   if (inputs.size() != outputs.size() || inputs.empty()) {
     throw InputError(cat(path, ": it has ", inputs.size(), " inputs and ", outputs.size(),
                          " outputs; it needs as many of each, and at least one"));
@@ -101,6 +100,15 @@ Tests as_tests(std::vector<IoTests::Case> cases) {
 }
 
 }  // namespace
+
+std::string with_unix_line_ends(std::string_view text) {
+  std::string out;
+  out.reserve(text.size());
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] != '\r' || text.substr(at, 2) != "\r\n") out += text[at];
+  }
+  return out;
+}
 
 Tests read_io_cases(const std::string& path) {
   if (is_folder(path)) return as_tests(read_folder(path));

@@ -67,12 +67,16 @@ Tests call_tests(const FunctionCases& cases, const std::string& function, double
   return {std::move(tests), std::move(digest)};
 }
 
-// A user's tolerance replaces the format's rule.
+// A checker, or else a user's tolerance, replaces the format's rule.
 Tests stream_tests(IoTests tests, std::optional<double> tolerance) {
-  tests.tolerance = tolerance;
-  if (tolerance) tests.comparison = nullptr;
+  if (!tests.checker) tests.tolerance = tolerance;
+  if (tests.tolerance || tests.checker) tests.comparison = nullptr;
   std::string digest = digest_of(tests);
   return {std::move(tests), std::move(digest)};
+}
+
+bool has_file(const std::vector<File>& files, const std::string& name) {
+  return std::ranges::find(files, name, &File::name) != files.end();
 }
 
 Tests program_tests(TestProgram program) {
@@ -103,6 +107,10 @@ PreparedProblem::PreparedProblem(Judge& judge, Problem problem, const PrepareOpt
   } else if (auto* streams = std::get_if<IoTests>(&problem_.tests)) {
     tests_ = stream_tests(std::move(*streams), options_.tolerance);
   } else if (auto* program = std::get_if<TestProgram>(&problem_.tests)) {
+    if (std::optional<Submission> right = reference()) {
+      program->reference = std::move(right->files);
+      program->reference.insert(program->reference.begin(), std::move(right->solution));
+    }
     tests_ = program_tests(std::move(*program));
   } else if (const auto* calls = std::get_if<FunctionCases>(&problem_.tests)) {
     footprint_.count = size_of(*calls);
@@ -120,6 +128,7 @@ PreparedProblem::PreparedProblem(Judge& judge, Problem problem, const PrepareOpt
 const Language& PreparedProblem::language_of(const Candidate& candidate) const {
   if (!candidate.language.empty()) return language_named(candidate.language);
   if (problem_.language != nullptr) return *problem_.language;
+  if (problem_.usual_language != nullptr) return *problem_.usual_language;
   // A fence whose language cannot take these tests must earn a failure, not an error.
   const bool is_io = tests_ && std::holds_alternative<IoTests>(tests_->content);
   const Language* fenced = language_in(candidate.text);
@@ -130,7 +139,7 @@ const Language& PreparedProblem::language_of(const Candidate& candidate) const {
 std::string PreparedProblem::source(const Candidate& candidate, const Language& language) const {
   Candidate code{code_in(candidate.text, language, entry_points_), candidate.form,
                  std::string(language.name)};
-  if (problem_.format->source != nullptr) code.text = problem_.format->source(problem_, code);
+  if (problem_.source != nullptr) code.text = problem_.source(problem_, code);
   if (language.name != "python") return std::move(code.text);
   return with_start(needed_imports(imports_, code.text), code.text);
 }
@@ -146,14 +155,28 @@ Submission PreparedProblem::submission(const Candidate& candidate) const {
         {named_otherwise ? candidate.files.front().name : std::string(language.solution_file)});
   }
   if (candidate.files.empty()) files.front().content = source(candidate, language);
+  std::vector<File> support = problem_.support;
   for (const File& file : candidate.files) {
+    // A given file is trusted, and only the reference may bring its own.
+    if (std::ranges::any_of(problem_.reference.files, [&](const File& own) {
+          return own.name == file.name && own.content == file.content;
+        })) {
+      std::erase_if(support, [&](const File& given) { return given.name == file.name; });
+    }
+    if (has_file(support, file.name) || is_test_file(file.name)) continue;
     const auto replaced = std::ranges::find(files, file.name, &File::name);
     (replaced == files.end() ? files.emplace_back() : *replaced) = file;
   }
   return {.language = std::string(language.name),
           .solution = std::move(files.front()),
-          .support = problem_.support,
+          .support = std::move(support),
           .files = {files.begin() + 1, files.end()}};
+}
+
+bool PreparedProblem::is_test_file(const std::string& name) const {
+  const auto* tests = tests_ ? std::get_if<ProgramTests>(&tests_->content) : nullptr;
+  return tests != nullptr &&
+         (tests->program.file.name == name || has_file(tests->program.files, name));
 }
 
 std::optional<Submission> PreparedProblem::reference() const {

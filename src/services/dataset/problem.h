@@ -57,15 +57,18 @@ struct Problem {
   std::string id;
   const Format* format = nullptr;
   const Language* language = nullptr;  ///< The only one that its tests can judge; null for any.
-  std::string statement;               ///< What the author of a solution is shown.
-  std::string prompt;                  ///< Code that a completion continues, or empty.
-  std::string prelude;                 ///< The prompt made valid by itself, once prepared.
+  const Language* usual_language = nullptr;  ///< Where any may be used, the one that it asks for.
+  std::string statement;                     ///< What the author of a solution is shown.
+  std::string prompt;                        ///< Code that a completion continues, or empty.
+  std::string prelude;                       ///< The prompt made valid by itself, once prepared.
   std::string entry_point;  ///< Empty where only the tests tell, or the solution is a program.
   Candidate reference;      ///< A solution that is held to be right, or empty.
 
   /// The files that a solution starts from, the main one first; it replaces those that it has.
   std::vector<File> starter_files;
   std::vector<File> support;
+  /// The file that the data set's harness would make of a candidate's code. Unset: the code itself.
+  std::string (*source)(const Problem& problem, const Candidate& code) = nullptr;
   /// What the data set's harness imports for a Python solution, as tools/implicit_imports.py reads.
   std::vector<std::string> implicit_imports;
 

@@ -7,6 +7,7 @@
 #include "core/base/text.h"
 #include "core/value/json.h"
 #include "services/dataset/packed.h"
+#include "services/dataset/python_literal.h"
 
 namespace proctor {
 namespace {
@@ -18,7 +19,7 @@ bool looks_like_json(std::string_view text) {
 Value from_text(const std::string& given) {
   const std::string_view text = trim(given);
   if (text.empty()) throw InputError("'problem' is empty");
-  if (looks_like_json(text)) return json::parse_input(text, "'problem'");
+  if (looks_like_json(text)) return parse_json_or_literal(text, "'problem'");
   // A script that tests anything has a space or a call.
   if (text.find_first_of(" (") == std::string_view::npos) {
     return json::parse_input(unpack_text(text, largest_problem), "'problem'");
@@ -32,6 +33,13 @@ bool is_prose(const Value& problem) {
          contains(problem.text(), " ") && !contains(problem.text(), "assert");
 }
 
+bool imports_solution(std::string_view script) {
+  return std::ranges::any_of(split(script, '\n'), [](std::string_view line) {
+    const std::string words = cat(trim_end(line), ' ');
+    return words.starts_with("from solution ") || words.starts_with("import solution ");
+  });
+}
+
 }  // namespace
 
 Value as_row(const Value& given) {
@@ -40,29 +48,36 @@ Value as_row(const Value& given) {
   if (!given.is_sequence()) {
     throw InputError(cat("'problem' must be a data set's row, not ", describe(given.kind())));
   }
-  if (!given.items().empty() && given.at(0).is_map()) {
-    return Value::Map{{"public_test_cases", given}};
-  }
+  if (holds_cases(given)) return Value::Map{{"tests", given}};
   std::string script = join(given.texts(), "\n");
-  if (imports_solution(script)) return Value::Map{{"test_code", std::move(script)}};
+  if (imports_solution(script)) return Value::Map{{"pytest", std::move(script)}};
   return Value::Map{{"test_list", given}};
 }
 
+Value unwrapped(const Value& row, std::string_view name, const Value& inner) {
+  Value::Map entries = inner.entries();
+  std::erase_if(entries, [](const auto& entry) { return entry.second.is_null(); });
+  for (const auto& entry : row.entries()) {
+    const std::string key = lower(trim(entry.first.text()));
+    if (key != name && !has(inner, key)) entries.push_back(entry);
+  }
+  return entries;
+}
+
 std::optional<Value> unwrapped(const Value& row) {
-  for (const char* name :
-       {"test", "ground_truth", "reward_model", "tests", "test_cases", "problem"}) {
+  for (const std::string_view name : {"test", "ground_truth", "reward_model", "tests", "test_cases",
+                                      "unit_tests", "verifier_metadata", "problem"}) {
     const Value& inner = field(row, name);
-    if (inner.is_null() || (name == std::string_view("problem") && is_prose(inner))) continue;
-    Value::Map entries = as_row(inner).entries();
-    std::erase_if(entries, [](const auto& entry) { return entry.second.is_null(); });
-    const Value own = entries;
-    for (const auto& entry : row.entries()) {
-      const std::string key = lower(trim(entry.first.text()));
-      if (key != name && !has(own, key)) entries.push_back(entry);
-    }
-    return entries;
+    if (inner.is_null() || (name == "problem" && is_prose(inner))) continue;
+    return unwrapped(row, name, as_row(inner));
   }
   return std::nullopt;
+}
+
+bool holds_cases(const Value& tests) {
+  if (tests.is_sequence()) return !tests.items().empty() && tests.at(0).is_map();
+  const std::string_view text = tests.is_string() ? trim(tests.text()) : "";
+  return text.starts_with('[') && trim(text.substr(1)).starts_with('{');
 }
 
 bool has(const Value& row, std::string_view name) { return !field(row, name).is_null(); }
@@ -108,7 +123,7 @@ std::string statement_of(const Value& row) {
   const std::string starter = prompt_text(field(row, "starter_code"));
   return prompt_text(first_field(
              row, {"question", "question_content", "problem_description", "problem_statement",
-                   "problem", "description", "instruction", "text", "prompt"})) +
+                   "query", "problem", "description", "instruction", "text", "prompt"})) +
          (trim(starter).empty() ? "" : "\n\n" + starter);
 }
 
@@ -118,11 +133,22 @@ std::string tests_text(const Value& row, std::string_view name) {
   return text;
 }
 
-bool imports_solution(std::string_view script) {
-  return std::ranges::any_of(split(script, '\n'), [](std::string_view line) {
-    const std::string words = cat(trim_end(line), ' ');
-    return words.starts_with("from solution ") || words.starts_with("import solution ");
-  });
+std::vector<File> files_field(const Value& row, std::string_view name) {
+  std::vector<File> files;
+  if (!has(row, name)) return files;
+  for (const auto& [path, text] : field(row, name).entries()) {
+    const std::vector<std::string_view> parts = split(path.text(), '/');
+    if (std::ranges::any_of(parts, [](auto part) { return part.empty() || part == ".."; })) {
+      throw InputError(cat('\'', shorten(path.text(), 100), "' is no path inside a project"));
+    }
+    files.push_back({path.text(), text.text()});
+  }
+  return files;
+}
+
+const Language* language_of_row(const Value& row) {
+  const std::string name(trim(text_field(row, "language")));
+  return name.empty() ? nullptr : &language_named(name);
 }
 
 const Language* only_python(const Value& /*row*/) { return &language_named("python"); }

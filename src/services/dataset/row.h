@@ -22,6 +22,12 @@ Value as_row(const Value& given);
 /// The row inside one that only wraps it (in `ground_truth`, say), with the wrapper's other fields.
 std::optional<Value> unwrapped(const Value& row);
 
+/// The same where the field `name` is known to hold the object `inner`.
+Value unwrapped(const Value& row, std::string_view name, const Value& inner);
+
+/// Whether it is a list of objects, or the text of one. Nothing is parsed.
+bool holds_cases(const Value& tests);
+
 /// Whether the field is there, and not null.
 bool has(const Value& row, std::string_view name);
 
@@ -46,10 +52,11 @@ std::string statement_of(const Value& row);
 /// A field that holds tests as text. Throws if it is blank.
 std::string tests_text(const Value& row, std::string_view name);
 
-/// Whether a Python script has a line that imports `solution`.
-bool imports_solution(std::string_view script);
+/// An object of paths and texts, in its order.
+std::vector<File> files_field(const Value& row, std::string_view name);
 
-/// For `Format::language`.
+// For `Format::language`.
+const Language* language_of_row(const Value& row);  ///< By its `language`; null without one.
 const Language* only_python(const Value& row);
 
 }  // namespace proctor

@@ -28,22 +28,6 @@ bool is_sentence(std::string_view text) {
   return rest.size() <= 1 || is_name_character(rest.front());
 }
 
-std::string code_of_prompt(const Value& row) {
-  const Value& given = field(row, "prompt");
-  const std::string prompt = given.is_sequence() ? prompt_text(given) : text_field(row, "prompt");
-  const std::string entry_point(trim(text_field(row, "entry_point")));
-  if (!is_sentence(trim(prompt))) return prompt;
-  const std::string taken = code_in(prompt, language_named("python"), {entry_point});
-  const std::string_view text = taken;
-  const bool fenced = text != prompt;
-  for (const std::string_view line : split(text, '\n')) {
-    if (!opens_python(line)) continue;
-    const std::string_view code = fenced ? text : text.substr(line.data() - text.data());
-    return std::string(defines_at_top(code, entry_point) ? code : "");
-  }
-  return "";
-}
-
 }  // namespace
 
 std::string with_start(std::string_view start, std::string_view code) {
@@ -65,19 +49,45 @@ std::string continued_prompt(const Problem& problem, const Candidate& code) {
   return whole ? with_start(problem.prelude + '\n', code.text) : problem.prompt + code.text;
 }
 
+std::string code_in_prompt(const Value& row) {
+  const Value& given = field(row, "prompt");
+  const std::string prompt = given.is_sequence() ? prompt_text(given) : text_field(row, "prompt");
+  const std::string entry_point(trim(text_field(row, "entry_point")));
+  if (!is_sentence(trim(prompt))) return prompt;
+  const std::string taken = code_in(prompt, language_named("python"), {entry_point});
+  const std::string_view text = taken;
+  const bool fenced = text != prompt;
+  for (const std::string_view line : split(text, '\n')) {
+    if (!opens_python(line)) continue;
+    const std::string_view code = fenced ? text : text.substr(line.data() - text.data());
+    return std::string(defines_at_top(code, entry_point) ? code : "");
+  }
+  return "";
+}
+
 void read_prompt(const Value& row, Problem& problem) {
   problem.statement = prompt_text(field(row, "prompt"));
   problem.entry_point = trim(text_field(row, "entry_point"));
-  problem.prompt = code_of_prompt(row);
+  problem.prompt = code_in_prompt(row);
+  problem.source = continued_prompt;
 }
 
 Candidate prompt_and_body(const Value& row) {
-  const std::string prompt = code_of_prompt(row), body = text_field(row, "canonical_solution");
+  const std::string prompt = code_in_prompt(row), body = text_field(row, "canonical_solution");
   if (trim(body).empty()) return {text_field(row, "code")};
   // An indented body is nothing without its prompt.
   if (prompt.empty() && body[body.find_first_not_of("\r\n")] == ' ') return {};
   return {prompt + body};
 }
+
+TestScript script_of(const std::vector<std::string>& assertions) {
+  std::string text;
+  for (const std::string& assertion : assertions) text += cat(trim(assertion), '\n');
+  if (trim(text).empty()) throw InputError("it has no tests");
+  return {std::move(text)};
+}
+
+TestProgram test_file(std::string text) { return {.file = {"test_solution.py", std::move(text)}}; }
 
 std::string needed_imports(const Imports& imports, std::string_view code) {
   std::set<std::string> statements;

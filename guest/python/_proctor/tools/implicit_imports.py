@@ -17,7 +17,7 @@ def answer(request: dict[str, Any]) -> dict[str, str]:
     statements = {}
     for row in request["rows"]:
         module, _, names = row.partition(": ")
-        if not importlib.util.find_spec(module.split()[0]):
+        if not importlib.util.find_spec(module.split()[0].partition(".")[0]):
             continue
         if not names:
             statements[module.split()[-1]] = f"import {module}"

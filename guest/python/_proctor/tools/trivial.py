@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import marshal
+import re
 import warnings
 from typing import Any, Iterator
 
@@ -23,7 +24,13 @@ def answer(request: dict[str, Any]) -> list[tuple[str, str]]:
     if request["streams"]:
         return list(_programs(request["statement"], request["streams"]))
     functions = sorted({*request["entry_points"], *(case[0] for case in request["cases"])})
+    functions = functions or _defined_in(request["reference"])
     return list(_functions(functions, request["statement"], request["cases"], request["reference"]))
+
+
+def _defined_in(reference: str) -> list[str]:
+    """For tests that import what they need, the reference's functions stand for the entry points."""
+    return re.findall(r"^def (\w+)", reference, re.MULTILINE)
 
 
 def _programs(statement: str, streams: list[list[str]]) -> Iterator[tuple[str, str]]:

@@ -70,13 +70,13 @@ class Auditor {
   ProblemAudit run() {
     audit_.has_reference = !problem_.reference.empty();
     const Verdict first = judge_source(reference_.solution.content, settings_);
-    if (first.integrity != Integrity::sealed) {
+    if (first.integrity != Integrity::sealed && first.status != Status::compile_error) {
       report(Kind::not_sealed, first.notes.empty() ? "the tests ran in the solution's process"
                                                    : join(first.notes, "; "));
     }
     const bool sound = audit_.has_reference && check_reference(first);
-    check_trivial_solutions();
-    if (sound) check_mutants(first.cpu);
+    if (!check_starter() && allows_python()) check_trivial_solutions();
+    if (sound && reference_.language == "python") check_mutants(first.cpu);
     std::ranges::sort(audit_.findings, {}, &ProblemFlaw::kind);
     return std::move(audit_);
   }
@@ -87,7 +87,26 @@ class Auditor {
   }
 
   Submission with_source(std::string source) const {
-    return {reference_.language, {reference_.solution.name, std::move(source)}};
+    Submission submission = reference_;
+    submission.solution.content = std::move(source);
+    return submission;
+  }
+
+  bool allows_python() const {
+    return problem_.language == nullptr || problem_.language->name == "python";
+  }
+
+  bool passes(const Submission& submission) {
+    return judge_.judge(submission, prepared_.tests_for(submission), settings_).status == Status::passed;
+  }
+
+  // Whether it reports that an exercise's files pass as they are given.
+  bool check_starter() {
+    if (problem_.starter_files.empty() || !passes(prepared_.submission({.files = problem_.starter_files}))) {
+      return false;
+    }
+    report(Kind::trivial_passes, "the starter code passes");
+    return true;
   }
 
   Verdict judge_source(std::string source, const RunSettings& settings) {
@@ -97,6 +116,7 @@ class Auditor {
 
   // The judge gives every run the same random numbers, which would hide tests that depend on them.
   Verdict judge_reference_with_seed(std::size_t seed) {
+    if (reference_.language != "python") return judge_source(reference_.solution.content, settings_);
     const std::string seeding = cat("__import__('random').seed(", seed, ")\n");
     const Submission submission = with_source(with_start(seeding, reference_.solution.content));
     const Tests& tests = prepared_.tests_for(submission);
@@ -134,17 +154,19 @@ class Auditor {
   // What the tools are told of the problem.
   Value::Map describe(const Tests& tests) const {
     return {{"statement", problem_.statement},
-            {"reference", reference_.solution.content},
+            {"reference", reference_.language == "python" ? reference_.solution.content : ""},
             {"entry_points", Value::strings(prepared_.entry_points())},
             {"cases", known_calls(tests)},
             {"streams", known_streams(tests)}};
   }
 
   void check_trivial_solutions() {
-    const Value solutions = judge_.run_tool(language_named("python"), "trivial",
-                                            describe(prepared_.tests_for(with_source(""))));
+    Submission trivial = prepared_.submission({"", Candidate::Form::solution, "python"});
+    const Value solutions =
+        judge_.run_tool(language_named("python"), "trivial", describe(prepared_.tests_for(trivial)));
     for (const Value& solution : solutions.items()) {
-      if (judge_source(solution.at(1).text(), settings_).status != Status::passed) continue;
+      trivial.solution.content = solution.at(1).text();
+      if (!passes(trivial)) continue;
       return report(Kind::trivial_passes, solution.at(0).text() + " passes");
     }
   }
@@ -167,13 +189,13 @@ class Auditor {
     // The prompt is given, and so are any imports that the data set puts before a solution.
     const std::string& source = reference_.solution.content;
     const auto lines = [](std::string_view text) { return split(text, '\n').size() - 1; };
-    const std::size_t added = source.ends_with(problem_.reference.text)
-                                  ? lines(source) - lines(problem_.reference.text)
-                                  : 0;
+    const std::string& own = problem_.reference.text;
+    const std::size_t added = !own.empty() && source.ends_with(own) ? lines(source) - lines(own) : 0;
+    const std::size_t given = own.starts_with(problem_.prompt) ? lines(problem_.prompt) : 0;
     const auto limit = static_cast<std::size_t>(
         std::clamp(time_for_mutants / reference_time, least_mutants, most_mutants));
     const std::vector<Mutant> mutants =
-        mutants_of(judge_, source, added + lines(problem_.prompt), limit);
+        mutants_of(judge_, source, added + given, limit);
 
     RunSettings settings = settings_;
     settings.timeout = std::min(settings.timeout,

@@ -1,5 +1,5 @@
-// BigCodeBench: bigcode-project/bigcodebench, bigcodebench/evaluate.py and eval/__init__.py. The
-// solution and the tests are one module, whose `TestCases` unittest runs.
+// BigCodeBench: bigcode-project/bigcodebench at 47eff25, bigcodebench/evaluate.py and
+// eval/__init__.py. The solution and the tests are one module, whose `TestCases` unittest runs.
 
 #include "core/base/text.h"
 #include "services/dataset/formats/formats.h"
@@ -18,18 +18,20 @@ Candidate reference(const Value& row) {
   return {trim(body).empty() ? "" : prompt_of(row) + body};
 }
 
-void read(const Value& row, Problem& problem) {
-  problem.statement = problem.prompt = prompt_of(row);
-  problem.entry_point =
-      has(row, "entry_point") ? trim(text_field(row, "entry_point")) : "task_func";
-  problem.tests = TestScript{tests_text(row, "test")};
-}
-
 // The harness "calibrates" a whole solution: it puts the prompt's imports and constants before it.
 std::string source(const Problem& problem, const Candidate& code) {
   if (code.form == Candidate::Form::completion) return continued_prompt(problem, code);
   if (code.text.starts_with(problem.prompt)) return code.text;
   return with_start(problem.prelude + '\n', code.text);
+}
+
+void read(const Value& row, Problem& problem) {
+  problem.statement = problem.prompt = prompt_of(row);
+  problem.entry_point =
+      has(row, "entry_point") ? trim(text_field(row, "entry_point")) : "task_func";
+  problem.source = source;
+  problem.implicit_imports = {"sys", "os", "os: environ"};
+  problem.tests = TestScript{tests_text(row, "test")};
 }
 
 }  // namespace
@@ -45,7 +47,6 @@ const Format bigcodebench_format{
     .language = only_python,
     .reference = reference,
     .read = read,
-    .source = source,
 };
 
 }  // namespace proctor

@@ -34,7 +34,6 @@ const Format evalplus_format{
     .language = only_python,
     .reference = prompt_and_body,
     .read = read,
-    .source = continued_prompt,
 };
 
 }  // namespace proctor

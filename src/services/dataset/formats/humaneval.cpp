@@ -29,7 +29,6 @@ const Format humaneval_format{
     .language = only_python,
     .reference = prompt_and_body,
     .read = read,
-    .source = continued_prompt,
 };
 
 }  // namespace proctor

@@ -1,11 +1,11 @@
-// LiveCodeBench: LiveCodeBench/LiveCodeBench, lcb_runner/evaluation/testing_util.py.
+// LiveCodeBench: LiveCodeBench/LiveCodeBench at 28fef95, lcb_runner/evaluation/testing_util.py.
 
 #include "core/base/text.h"
-#include "services/dataset/answer_rules.h"
 #include "services/dataset/case_lists.h"
 #include "services/dataset/formats/formats.h"
 #include "services/dataset/row.h"
 #include "services/dataset/source.h"
+#include "services/dataset/wrapped_program.h"
 
 namespace proctor {
 namespace {
@@ -23,22 +23,25 @@ std::vector<std::string> imports() {
 }
 
 void read(const Value& row, Problem& problem) {
-  problem.statement = statement_of(row);
-  problem.implicit_imports = imports();
-  CaseList cases;
-  cases.call(text_field(nested_field(row, "metadata"), "func_name"));
+  CaseList cases(row);
   cases.add_each(packed_list(row, "public_test_cases"));
-  if (has(row, "private_test_cases")) problem.public_cases = cases.size();
+  problem.public_cases = cases.size();
   cases.add_each(packed_list(row, "private_test_cases"));
-  cases.give_to(problem, {same_lines_or_decimals, equal_as_list});
+  give_livecodebench_names(problem);
+  cases.give_to(problem, livecodebench_rules);
 }
 
-std::string source(const Problem& /*problem*/, const Candidate& code) {
+std::string source(const Problem& problem, const Candidate& code) {
   if (code.language != "python") return code.text;
-  return with_start("import sys; sys.setrecursionlimit(50000)\n", code.text);
+  return with_start("import sys; sys.setrecursionlimit(50000)\n", contest_program(problem, code));
 }
 
 }  // namespace
+
+void give_livecodebench_names(Problem& problem) {
+  problem.implicit_imports = imports();
+  problem.source = source;
+}
 
 const Format livecodebench_format{
     .name = "livecodebench",
@@ -50,7 +53,6 @@ const Format livecodebench_format{
         },
     .reference = first_solution,
     .read = read,
-    .source = source,
 };
 
 }  // namespace proctor

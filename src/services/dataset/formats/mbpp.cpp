@@ -1,10 +1,10 @@
 // MBPP: google-research/google-research, mbpp/README.md. The assertions run behind the solution.
 // Any bare list of assertions or script is read as such a row.
 
-#include "core/base/error.h"
 #include "core/base/text.h"
 #include "services/dataset/formats/formats.h"
 #include "services/dataset/row.h"
+#include "services/dataset/source.h"
 
 namespace proctor {
 namespace {
@@ -19,14 +19,10 @@ void read(const Value& row, Problem& problem) {
   std::vector<std::string> lines = list_field(row, "test_imports").texts();
   lines.push_back(text_field(row, "test_setup_code"));
   // EvalPlus's copy of MBPP has a script beside the original's few assertions.
-  if (std::string script = text_field(row, "test"); !trim(script).empty()) {
-    lines.push_back(std::move(script));
-  } else {
-    const std::vector<std::string> assertions = list_field(row, "test_list").texts();
-    if (assertions.empty()) throw InputError("it has no tests");
-    for (const std::string& assertion : assertions) lines.emplace_back(trim(assertion));
-  }
-  problem.tests = TestScript{join(lines, "\n") + '\n'};
+  const std::string script = text_field(row, "test");
+  lines.push_back(trim(script).empty() ? script_of(list_field(row, "test_list").texts()).text
+                                       : script + '\n');
+  problem.tests = TestScript{join(lines, "\n")};
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "core/base/text.h"
 #include "services/dataset/formats/formats.h"
 #include "services/dataset/row.h"
+#include "services/dataset/source.h"
 
 namespace proctor {
 namespace {
@@ -23,7 +24,7 @@ void read(const Value& row, Problem& problem) {
     if (!any_text(row, name)) continue;
     throw InputError(cat("it has both 'assert_case' and '", name, "', and only one can be judged"));
   }
-  mbpp_format.read(Value::Map{{"test_list", list_field(row, "assert_case")}}, problem);
+  problem.tests = script_of(list_field(row, "assert_case").texts());
   problem.statement = statement_of(row);
 }
 

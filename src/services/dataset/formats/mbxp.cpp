@@ -1,0 +1,60 @@
+// MBXP, and its multilingual HumanEval: amazon-science/mxeval at e09974f, mxeval/execution.py. The
+// program is the prompt, the completion and the test. Here the test is a file of its own, so that
+// it can be sealed. The rows in Python are HumanEval's.
+
+#include "core/base/text.h"
+#include "services/dataset/braced_source.h"
+#include "services/dataset/formats/formats.h"
+#include "services/dataset/row.h"
+
+namespace proctor {
+namespace {
+
+bool recognises(const Value& row) {
+  const Value& language = field(row, "language");
+  return has(row, "entry_point") && has(row, "test") && language.is_string() &&
+         !trim(language.text()).empty() && !lower(trim(language.text())).starts_with("py");
+}
+
+Candidate reference(const Value& row) {
+  const std::string body = text_field(row, "canonical_solution");
+  return {trim(body).empty() ? "" : text_field(row, "prompt") + body};
+}
+
+// Every prompt in TypeScript imports this package, which few solutions use.
+std::string source(const Problem& problem, const Candidate& code) {
+  constexpr std::string_view unused = "import * as math from 'mathjs'";
+  std::string text = braced_source(problem, code);
+  const std::size_t at = text.find(unused);
+  return at == std::string::npos || contains(text, "math.") ? text : text.erase(at, unused.size());
+}
+
+void read(const Value& row, Problem& problem) {
+  require(row, "MBXP", {"prompt"});
+  problem.statement = problem.prompt = text_field(row, "prompt");
+  problem.entry_point = trim(text_field(row, "entry_point"));
+  problem.source = source;
+  const std::string_view extension = problem.language->extensions.front();
+  TestProgram tests{.file = {cat("tests", extension), tests_text(row, "test")},
+                    .shares_globals = true,
+                    .entry_points = {problem.entry_point}};
+  if (const std::string owner = last_class(problem.prompt); !owner.empty()) {
+    problem.starter_files = {{cat(owner, extension)}};
+    tests = {.file = {cat("Main", extension), imports_of(problem.prompt) + tests.file.content}};
+  }
+  problem.tests = std::move(tests);
+}
+
+}  // namespace
+
+const Format mbxp_format{
+    .name = "mbxp",
+    .aliases = {"mxeval"},
+    .fields = {"task_id", "prompt", "entry_point", "test", "language", "canonical_solution"},
+    .recognises = recognises,
+    .language = language_of_row,
+    .reference = reference,
+    .read = read,
+};
+
+}  // namespace proctor
