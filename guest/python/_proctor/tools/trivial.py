@@ -29,7 +29,7 @@ def answer(request: dict[str, Any]) -> list[tuple[str, str]]:
 
 
 def _defined_in(reference: str) -> list[str]:
-    """For tests that import what they need, the reference's functions stand for the entry points."""
+    """Where the tests name no entry points, the reference's functions stand for them."""
     return re.findall(r"^def (\w+)", reference, re.MULTILINE)
 
 

@@ -97,12 +97,14 @@ class Auditor {
   }
 
   bool passes(const Submission& submission) {
-    return judge_.judge(submission, prepared_.tests_for(submission), settings_).status == Status::passed;
+    return judge_.judge(submission, prepared_.tests_for(submission), settings_).status ==
+           Status::passed;
   }
 
   // Whether it reports that an exercise's files pass as they are given.
   bool check_starter() {
-    if (problem_.starter_files.empty() || !passes(prepared_.submission({.files = problem_.starter_files}))) {
+    if (problem_.starter_files.empty() ||
+        !passes(prepared_.submission({.files = problem_.starter_files}))) {
       return false;
     }
     report(Kind::trivial_passes, "the starter code passes");
@@ -116,7 +118,8 @@ class Auditor {
 
   // The judge gives every run the same random numbers, which would hide tests that depend on them.
   Verdict judge_reference_with_seed(std::size_t seed) {
-    if (reference_.language != "python") return judge_source(reference_.solution.content, settings_);
+    if (reference_.language != "python")
+      return judge_source(reference_.solution.content, settings_);
     const std::string seeding = cat("__import__('random').seed(", seed, ")\n");
     const Submission submission = with_source(with_start(seeding, reference_.solution.content));
     const Tests& tests = prepared_.tests_for(submission);
@@ -162,8 +165,8 @@ class Auditor {
 
   void check_trivial_solutions() {
     Submission trivial = prepared_.submission({"", Candidate::Form::solution, "python"});
-    const Value solutions =
-        judge_.run_tool(language_named("python"), "trivial", describe(prepared_.tests_for(trivial)));
+    const Value solutions = judge_.run_tool(language_named("python"), "trivial",
+                                            describe(prepared_.tests_for(trivial)));
     for (const Value& solution : solutions.items()) {
       trivial.solution.content = solution.at(1).text();
       if (!passes(trivial)) continue;
@@ -190,12 +193,12 @@ class Auditor {
     const std::string& source = reference_.solution.content;
     const auto lines = [](std::string_view text) { return split(text, '\n').size() - 1; };
     const std::string& own = problem_.reference.text;
-    const std::size_t added = !own.empty() && source.ends_with(own) ? lines(source) - lines(own) : 0;
+    const std::size_t added =
+        !own.empty() && source.ends_with(own) ? lines(source) - lines(own) : 0;
     const std::size_t given = own.starts_with(problem_.prompt) ? lines(problem_.prompt) : 0;
     const auto limit = static_cast<std::size_t>(
         std::clamp(time_for_mutants / reference_time, least_mutants, most_mutants));
-    const std::vector<Mutant> mutants =
-        mutants_of(judge_, source, added + given, limit);
+    const std::vector<Mutant> mutants = mutants_of(judge_, source, added + given, limit);
 
     RunSettings settings = settings_;
     settings.timeout = std::min(settings.timeout,
