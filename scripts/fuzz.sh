@@ -50,7 +50,11 @@ fuzz_typescript() {
   install_npm
   [[ -d $TOOLS/fast-check/node_modules/fast-check ]] ||
     npm install --silent --prefix "$TOOLS/fast-check" fast-check@4
+  install_packages_of guest/node
   tsc -p guest/node --noEmit false --outDir build-fuzz/typescript
-  echo "== declarations_fuzz"
-  NODE_PATH=$TOOLS/fast-check/node_modules node fuzz/declarations_fuzz.js "$1"
+  local target
+  for target in fuzz/*_fuzz.js; do
+    echo "== $(basename "$target" .js)"
+    NODE_PATH=$TOOLS/fast-check/node_modules node "$target" "$1"
+  done
 }

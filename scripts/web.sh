@@ -7,23 +7,16 @@ web_stamp() (
     LC_ALL=C sort | xargs sha256sum | sha256sum | cut -d ' ' -f 1
 )
 
-install_web_packages() {
-  install_npm
-  cmp -s web/package-lock.json web/node_modules/installed && return
-  (cd web && npm ci --silent)
-  cp web/package-lock.json web/node_modules/installed
-}
-
 build_web() {
   [[ $(web_stamp) != "$(cat web/built/stamp 2>/dev/null)" ]] || return 0
   echo "dev: the web page's source changed, so building it" >&2
-  install_web_packages
+  install_packages_of web
   (cd web && node build.mjs)
   web_stamp >web/built/stamp
 }
 
 run_prettier() {
-  install_web_packages
+  install_packages_of web
   (cd web && node_modules/.bin/prettier --log-level warn --print-width 100 "$1" \
-    src styles build.mjs ../guest/node/*.ts ../fuzz/*.js)
+    src styles build.mjs '../guest/node/**/*.{ts,mjs}' ../fuzz/*.js)
 }

@@ -11,8 +11,16 @@ interface Exported {
   callee: Function;
 }
 
+interface Solution {
+  exports: unknown;
+  lookUp(name: string): unknown; // A top-level name of a script, exported or not.
+}
+
+/** The start of a function that names no parameter. */
+const NO_PARAMETERS = /^[^(=]*\(\s*\)/;
+
 export async function serve(
-  solution: unknown,
+  solution: Solution,
   sources: Sources,
   declarationText: string,
   fail: (failure: Failure) => never,
@@ -36,10 +44,13 @@ export async function serve(
       const failure = sources.describe(error, "runtime_error");
       if (failure.status === "memory_limit") fail(failure);
       // JavaScript lets any call through, so a stub without parameters would meet error cases.
-      const taken = overloads.some((list) => list.length >= values.length || list.at(-1)?.rest);
+      const taken =
+        overloads.length > 0
+          ? overloads.some((list) => list.length >= values.length || list.at(-1)?.rest)
+          : values.length === 0 || takesArguments(exported.callee);
       if (error instanceof TooLarge) {
         send("refused", { status: "wrong_answer", message: error.message });
-      } else if (overloads.length > 0 && !taken) {
+      } else if (!taken) {
         const message = `${name} does not take ${values.length} arguments\n${failure.message}`;
         send("refused", { ...failure, message });
       } else {
@@ -49,8 +60,13 @@ export async function serve(
   }
 }
 
+function takesArguments(callee: Function): boolean {
+  const text = Function.prototype.toString.call(callee);
+  return !NO_PARAMETERS.test(text) || /\barguments\b|\[native code\]/.test(text);
+}
+
 /** A name that is no identifier has underscores for its odd characters, or one at its end. */
-function find(solution: unknown, name: string): Exported | undefined {
+function find({ exports: solution, lookUp }: Solution, name: string): Exported | undefined {
   const fallback = own(solution, "default");
   for (const spelling of [
     name,
@@ -63,10 +79,10 @@ function find(solution: unknown, name: string): Exported | undefined {
       if (typeof callee === "function") return { owner, callee };
     }
   }
-  const callee = [fallback, solution].find(
-    (item) => typeof item === "function" && item.name === name,
-  );
-  return callee ? { owner: undefined, callee: callee as Function } : undefined;
+  const callee =
+    [fallback, solution].find((item) => typeof item === "function" && item.name === name) ??
+    lookUp(name);
+  return typeof callee === "function" ? { owner: undefined, callee } : undefined;
 }
 
 function own(owner: unknown, key: string): unknown {

@@ -1,20 +1,16 @@
-// Runs a compiled TypeScript program for the judge. Each purpose loads only the files it needs.
+// Runs a JavaScript program for the judge. Each purpose loads only the modules that it needs.
 
-import { _load } from "module";
-import { Failure, Source, Sources } from "./sources";
+import { dirname } from "path";
+import { intercept, reallyExit } from "./host";
+import { Loader } from "./loader";
+import { Request, TestsRequest } from "./request";
+import { linkLibraries } from "./resolver";
+import { Failure, Sources } from "./sources";
 import { receive, send } from "./wire";
 
-interface Request {
-  purpose: "calls" | "io" | "tests";
-  sources: Source[];
-  declarations: string;
-  token: string;
-}
-
 declare function require(name: "./calls"): typeof import("./calls");
-declare function require(name: "./tests"): typeof import("./tests");
-
-const reallyExit = process.reallyExit.bind(process);
+declare function require(name: "./tests/run"): typeof import("./tests/run");
+declare function require(name: "./link/solution_side"): typeof import("./link/solution_side");
 
 /** Node writes to a full pipe later, and so loses the end of the output at an exit. */
 function makeBlocking(name: "stdout" | "stderr"): void {
@@ -36,36 +32,39 @@ function fail(failure: Failure): never {
   return reallyExit(1);
 }
 
-/** Describes an exception that the program has no handler for, in place of Node's own report. */
-function reportUncaught(sources: Sources): void {
-  const { emit } = process;
-  process.emit = function (event: string, ...details: unknown[]): boolean {
-    const handled = emit.call(this, event, ...details);
-    if (handled || (event !== "uncaughtException" && event !== "unhandledRejection"))
-      return handled;
-    return fail(sources.describe(details[0], "runtime_error"));
-  };
+function runAlone(request: Request, sources: Sources): void {
+  const failWith = (error: unknown): never => fail(sources.describe(error, "runtime_error"));
+  // An exception that the program has no handler for is described in place of Node's own report.
+  intercept((event, details, emit) => {
+    const isUncaught = event === "uncaughtException" || event === "unhandledRejection";
+    return emit() || (isUncaught && failWith(details[0]));
+  });
+  const isProgram = request.purpose === "io";
+  const loader = new Loader(sources, { exposesNames: !isProgram });
+  if (isProgram) return loader.run(sources.main, { isMain: true, failed: failWith });
+  loader.run(sources.main, {
+    failed: failWith,
+    loaded(exports) {
+      const solution = { exports, lookUp: loader.topLevelOf(sources.main) };
+      const serving = require("./calls").serve(solution, sources, request.declarations, fail);
+      void serving.then(() => reallyExit(0));
+    },
+  });
 }
 
 function main(): void {
   const request = receive() as Request;
-  const sources = new Sources(request.sources);
+  const sources = new Sources(request.files);
   Error.stackTraceLimit = 50;
   makeBlocking("stdout");
   makeBlocking("stderr");
-  if (request.purpose === "tests") {
-    require("./tests").runTests(sources, (failure) => {
-      send("end", request.token, failure);
-      return reallyExit(failure ? 1 : 0);
-    });
-    return;
+  process.env.PATH = `${dirname(process.execPath)}:${process.env.PATH}`;
+  if (request.purpose === "sealed_tests" || request.purpose === "shared_tests") {
+    return require("./tests/run").runTests(request as TestsRequest, sources);
   }
-  reportUncaught(sources);
-  const solution = _load(sources.pathOf("solution"), null, request.purpose === "io");
-  if (request.purpose === "calls") {
-    const serving = require("./calls").serve(solution, sources, request.declarations, fail);
-    void serving.then(() => reallyExit(0));
-  }
+  linkLibraries(request.libraries);
+  if (request.purpose === "sealed_solution") require("./link/solution_side").serveTests(sources);
+  else runAlone(request, sources);
 }
 
 main();

@@ -2,20 +2,12 @@
 
 import { SourceMap } from "module";
 import { inspect, types } from "util";
+import { attempt } from "./host";
+import { ProjectFile, Role, Source } from "./request";
 
 const MOST_FRAMES = 12;
 const LONGEST_MESSAGE = 2000;
 const FRAME = /^ +at (?:async )?(?:(.*?) \()?(\/.*):(\d+):(\d+)\)?$/gm;
-
-export type Role = "solution" | "support" | "tests";
-
-export interface Source {
-  name: string;
-  role: Role;
-  text: string;
-  script: string; // The file that it was compiled to.
-  map: string;
-}
 
 export interface Failure {
   status: string;
@@ -23,8 +15,14 @@ export interface Failure {
   traceback?: string;
 }
 
+export type CallSite = NodeJS.CallSite;
+
+/** A file that cannot be parsed or found, or that lacks what another imports from it. */
+export class CompileError extends Error {}
+
 interface Frame {
   source: Source;
+  compiled: boolean;
   name: string | undefined;
   line: number;
   column: number;
@@ -46,12 +44,26 @@ export function callers(callee: Function, limit: number): CallSite[] {
 }
 
 export class Sources {
-  private readonly folder = `${process.cwd()}/`;
+  readonly folder = `${process.cwd()}/`;
+  readonly all: Source[];
+  readonly main: Source;
+  private readonly byPath = new Map<unknown, Source>();
 
-  constructor(private readonly all: Source[]) {}
+  constructor(readonly files: ProjectFile[]) {
+    this.all = files.filter((file): file is Source => "script" in file);
+    this.main = this.all[0];
+    for (const source of this.all) {
+      this.byPath.set(this.folder + source.name, source).set(this.pathOf(source), source);
+    }
+  }
 
-  pathOf(role: Role): string {
-    return this.folder + this.all.find((source) => source.role === role)?.script;
+  pathOf(source: Source): string {
+    return this.folder + source.script;
+  }
+
+  /** By the full path of the file as it was written, or of its script. */
+  at(path: string | null | undefined): Source | undefined {
+    return this.byPath.get(path);
   }
 
   roleOf(frame: CallSite | undefined): Role | undefined {
@@ -64,6 +76,7 @@ export class Sources {
   }
 
   describe(error: unknown, status: string, message = summary(error)): Failure {
+    if (error instanceof CompileError) return { status: "compile_error", message: error.message };
     const lines: string[] = [];
     for (const frame of this.frames(error)) {
       const line = format(frame);
@@ -71,24 +84,24 @@ export class Sources {
       if (lines.length === MOST_FRAMES) break;
     }
     if (message === "RangeError: Array buffer allocation failed") status = "memory_limit";
-    return { status, message, traceback: lines.join("\n") };
-  }
-
-  private at(path: string | null | undefined): Source | undefined {
-    return this.all.find((source) => this.folder + source.script === path);
+    return { status, message: message.replaceAll(this.folder, ""), traceback: lines.join("\n") };
   }
 
   private frames(error: unknown): Frame[] {
     const stack = attempt(() => String((error as Error).stack), "");
     return [...stack.matchAll(FRAME)].flatMap(([, name, path, line, column]) => {
       const source = this.at(path);
-      return source ? [{ source, name, line: Number(line), column: Number(column) }] : [];
+      if (!source) return [];
+      const compiled = source.map !== "" && path === this.pathOf(source);
+      return [{ source, compiled, name, line: Number(line), column: Number(column) }];
     });
   }
 }
 
-function format({ source, name, line, column }: Frame): string | undefined {
-  const entry = new SourceMap(JSON.parse(source.map)).findEntry(line - 1, column - 1);
+function format({ source, compiled, name, line, column }: Frame): string | undefined {
+  const entry: { originalLine?: number } = compiled
+    ? new SourceMap(JSON.parse(source.map)).findEntry(line - 1, column - 1)
+    : { originalLine: line - 1 };
   if (entry.originalLine === undefined) return undefined;
   const text = source.text.split("\n")[entry.originalLine] ?? "";
   const plain = name?.replace(/^(Object|exports)\./, "").replace(/ \[as .*/, "");
@@ -96,20 +109,12 @@ function format({ source, name, line, column }: Frame): string | undefined {
   return `${source.name}:${entry.originalLine + 1}${within}\n    ${text.trim().slice(0, 200)}`;
 }
 
-function summary(error: unknown): string {
+export function summary(error: unknown): string {
   const describe = (): string => {
     if (!types.isNativeError(error)) return `thrown: ${inspect(error)}`;
+    if ("matcherResult" in error) return error.message;
     const name = error.name === "Error" ? error.constructor.name : error.name;
     return error.message ? `${name}: ${error.message}`.trimEnd() : name;
   };
   return attempt(describe, "an exception that cannot be shown").slice(0, LONGEST_MESSAGE);
-}
-
-/** What a program throws can be anything, with getters that throw in turn. */
-function attempt(read: () => string, otherwise: string): string {
-  try {
-    return read();
-  } catch {
-    return otherwise;
-  }
 }

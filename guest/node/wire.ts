@@ -1,11 +1,11 @@
 // Frames from and to the judge, as in docs/guest-protocol.md.
 
-import fs = require("fs");
+import fs from "fs";
 
 // Taken now, since tests may mock the module.
-const { readSync, writeSync } = fs;
+export const { readSync, writeSync } = fs;
 
-const MOST_BYTES = 64 << 20;
+export const MOST_BYTES = 64 << 20;
 const LONE_SURROGATE = /(\p{Surrogate})/u;
 
 /** A result that is past the judge's bounds. */

@@ -2,7 +2,9 @@ proctor_layer(language sandbox)
 
 set(guest ${PROJECT_SOURCE_DIR}/guest)
 file(GLOB_RECURSE drivers CONFIGURE_DEPENDS
-  ${guest}/*.py ${guest}/*.ts ${guest}/*.js ${guest}/*.java ${guest}/*.kt ${guest}/native/*)
+  ${guest}/*.py ${guest}/*.java ${guest}/*.kt ${guest}/native/*)
+list(FILTER drivers EXCLUDE REGEX "/node_modules/")
+list(APPEND drivers ${guest}/node/built/driver.js ${guest}/node/built/plug_in.js)
 add_custom_command(OUTPUT guest_files.inc
   COMMAND ${CMAKE_COMMAND} -DROOT=${guest} "-DFILES=${drivers}" -DOUTPUT=guest_files.inc
           -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake

@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/language/jvm/jvm.h"
 #include "core/language/language.h"
-#include "core/language/node/typescript.h"
+#include "core/language/node/node.h"
 #include "core/language/python/python.h"
 
 namespace proctor {
@@ -44,7 +44,8 @@ Recipe shell_recipe() {
 }  // namespace
 
 const std::vector<const Language*>& languages() {
-  static const std::vector<const Language*> all = {&python(), &typescript(), &java(), &kotlin()};
+  static const std::vector<const Language*> all = {&python(), &typescript(), &javascript(), &java(),
+                                                   &kotlin()};
   return all;
 }
 

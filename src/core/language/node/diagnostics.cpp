@@ -4,8 +4,9 @@
 #include <charconv>
 
 #include "core/base/text.h"
+#include "core/language/node/names.h"
 
-namespace proctor::ts {
+namespace proctor::node {
 namespace {
 
 constexpr std::string_view node_globals =
@@ -16,34 +17,65 @@ constexpr std::string_view node_globals =
     "queueMicrotask require setImmediate setInterval setTimeout structuredClone";
 
 constexpr std::string_view node_modules =
-    "assert async_hooks buffer child_process console crypto events fs module net os path "
+    "assert async_hooks buffer child_process console crypto events fs http https module net os "
+    "path "
     "perf_hooks process querystring readline stream string_decoder timers tty url util v8 vm "
     "worker_threads zlib";
 
-bool is_listed(std::string_view list, std::string_view word) {
-  return std::ranges::count(split(list, ' '), word) > 0;
+constexpr std::string_view jest_globals =
+    "afterAll afterEach beforeAll beforeEach describe expect fdescribe fit it jest test xdescribe "
+    "xit xtest";
+
+struct Diagnostic {
+  int code = 0;
+  std::string_view message;
+  bool trusted = false;  ///< The file that it is about.
+};
+
+bool is_about_missing_types(const Diagnostic& diagnostic, const Surroundings& surroundings) {
+  const auto [code, message, trusted] = diagnostic;
+  const std::vector<std::string_view> quoted = split(message, '\'');
+  if (!message.starts_with("Cannot find ") || quoted.size() < 2) return false;
+  const std::string_view name = quoted[1];
+  if (name.starts_with("node:")) return true;
+  const bool is_module = quoted[0].ends_with("module ");
+  // Newer compilers call a missing module of Node a missing name.
+  if ((is_module || code == 2580 || code == 2591) && is_listed(node_modules, package_of(name))) {
+    return true;
+  }
+  if (!is_module)
+    return is_listed(node_globals, name) || (trusted && is_listed(jest_globals, name));
+  // The driver reports a package that the tests lack, as a fault of the machine.
+  return !name.starts_with('.') && (trusted || surroundings.is_installed_package(package_of(name)));
 }
 
-bool is_harmless(int code, std::string_view message) {
+bool is_harmless(const Diagnostic& diagnostic, const Surroundings& surroundings) {
+  const int code = diagnostic.code;
   const bool implicit_any = (code >= 7005 && code <= 7026) || (code >= 7031 && code <= 7053) ||
                             code == 7057 || code == 2683;
   // About the declarations that we ask for, to learn the types of parameters.
   const bool cannot_declare = (code >= 4000 && code <= 4103 && code != 4090) || code == 2527 ||
                               code == 2742 || code == 5088 || code == 7056;
-  if (implicit_any || cannot_declare) return true;
-  const std::vector<std::string_view> quoted = split(message, '\'');
-  if (!message.starts_with("Cannot find ") || quoted.size() < 2) return false;
-  const std::string_view name = quoted[1];
-  if (name.starts_with("node:")) return true;
-  // Newer compilers call a missing module of Node a missing name.
-  const bool names_module = quoted[0].ends_with("module ") || code == 2580 || code == 2591;
-  if (names_module && is_listed(node_modules, name.substr(0, name.find('/')))) return true;
-  return !quoted[0].ends_with("module ") && is_listed(node_globals, name);
+  const bool imports_typescript = code == 2691 || code == 5097;
+  // Adding to a library's types, giving it type arguments, or expecting an error from them.
+  const bool uses_library_types = code == 2664 || code == 2347 || code == 2578;
+  const bool imports_commonjs = code == 2306;
+  return implicit_any || cannot_declare || imports_typescript || uses_library_types ||
+         imports_commonjs || is_about_missing_types(diagnostic, surroundings);
+}
+
+bool is_for_modules_only(int code) {
+  return code == 1343 || code == 1378 || code == 1432 || code == 1470 || code == 2854;
+}
+
+// Only the parser's, since other codes below 2000 may follow from what the solution exports.
+bool is_syntax_error(int code) {
+  return (code >= 1002 && code <= 1012) || (code >= 1109 && code <= 1161);
 }
 
 }  // namespace
 
-Diagnostics read_diagnostics(std::string_view output) {
+Diagnostics read_diagnostics(std::string_view output, const Surroundings& surroundings) {
   constexpr std::string_view marker = "error TS";
   Diagnostics result;
   bool keeping = true;
@@ -54,11 +86,19 @@ Diagnostics read_diagnostics(std::string_view output) {
       keeping = true;
       if (const std::size_t at = line.find(marker); at != std::string_view::npos) {
         ++result.reported;
-        int code = 0;
+        Diagnostic diagnostic;
         const char* end = line.data() + line.size();
-        const char* rest = std::from_chars(line.data() + at + marker.size(), end, code).ptr;
-        const std::string_view message(rest, end);
-        keeping = !message.starts_with(": ") || !is_harmless(code, message.substr(2));
+        const char* digits = line.data() + at + marker.size();
+        const std::string_view rest(std::from_chars(digits, end, diagnostic.code).ptr, end);
+        if (rest.starts_with(": ")) {
+          diagnostic.message = rest.substr(2);
+          diagnostic.trusted = surroundings.is_trusted_file(line.substr(0, line.rfind('(', at)));
+          keeping = !is_harmless(diagnostic, surroundings);
+        }
+        result.needs_modules = result.needs_modules || is_for_modules_only(diagnostic.code);
+        if (diagnostic.trusted && is_syntax_error(diagnostic.code) && result.broken_tests.empty()) {
+          result.broken_tests = line;
+        }
       }
     }
     if (keeping) result.errors += cat(result.errors.empty() ? "" : "\n", line);
@@ -66,4 +106,4 @@ Diagnostics read_diagnostics(std::string_view output) {
   return result;
 }
 
-}  // namespace proctor::ts
+}  // namespace proctor::node

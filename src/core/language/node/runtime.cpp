@@ -1,172 +1,186 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/language/compiled.h"
 #include "core/language/guest_files.h"
-#include "core/language/node/diagnostics.h"
-#include "core/language/node/toolchain.h"
-#include "core/value/json.h"
+#include "core/language/node/compiler.h"
+#include "core/language/node/names.h"
 
-namespace proctor::ts {
+namespace proctor::node {
 namespace {
+
+using Member = Project::Member;
+using Role = Project::Role;
 
 constexpr Bytes largest_stack = 272_MiB;  // Holds any of compiled::stack_size, and Node's frames.
 constexpr Bytes beside_heap = 56_MiB;
-constexpr Bytes diagnostics_kept = 32_MiB;
+constexpr Bytes memory_for_jest = 256_MiB;
 
-struct Settings {
-  bool strict = true;
-  bool declarations = false;
-};
-
-// The same meaning for every tsc from 4.7 on, whatever its defaults are.
-File project(const std::vector<std::string>& files, Settings settings) {
-  const Value::Map options = {{"target", "es2022"},
-                              {"module", "commonjs"},
-                              {"lib", Value::List{"esnext"}},
-                              {"types", Value::List{}},
-                              {"strict", settings.strict},
-                              {"strictPropertyInitialization", false},
-                              {"useUnknownInCatchVariables", false},
-                              {"esModuleInterop", true},
-                              {"moduleDetection", "force"},
-                              {"skipLibCheck", true},
-                              {"sourceMap", true},
-                              {"declaration", settings.declarations},
-                              {"rootDir", "."},
-                              {"outDir", "out"}};
-  return {"tsconfig.json",
-          json::write(Value::Map{{"compilerOptions", options}, {"files", Value::strings(files)}})};
+std::string_view purpose_name(Purpose purpose) {
+  switch (purpose) {
+    case Purpose::calls:
+      return "calls";
+    case Purpose::standard_io:
+      return "io";
+    case Purpose::shared_tests:
+      return "shared_tests";
+    case Purpose::sealed_tests:
+      return "sealed_tests";
+    case Purpose::sealed_solution:
+      break;
+  }
+  return "sealed_solution";
 }
 
-// Tests import "./solution", whatever the file is called where it lies.
-void name_as_imported(std::vector<compiled::Source>& sources) {
-  const auto imported = [&](const std::string& name) {
-    return std::ranges::any_of(sources, [&](const compiled::Source& source) {
-      if (source.role == "solution") return false;
-      return std::ranges::any_of(std::array{"\"", "'", ".js"}, [&](const char* end) {
-        return contains(source.text, cat("./", name, end));
-      });
-    });
+bool runs_tests(Purpose purpose) {
+  return purpose == Purpose::sealed_tests || purpose == Purpose::shared_tests;
+}
+
+// `--memory` is the solution's, so a runner's own needs come on top.
+Bytes memory_for(const BuildRequest& request, const Project& project) {
+  const auto may_use_jest = [](const Member& member) {
+    return member.role == Role::tests && contains(member.text, "expect(");
   };
-  const bool taken = std::ranges::count(sources, "solution.ts", &compiled::Source::name) > 0;
-  if (!taken && imported("solution") && !imported(stem(sources[0].name))) {
-    sources[0].name = "solution.ts";
-  }
+  const bool needs_more = request.purpose == Purpose::sealed_tests ||
+                          (request.purpose == Purpose::shared_tests &&
+                           std::ranges::any_of(project.members, may_use_jest));
+  return Bytes{request.memory.count + (needs_more ? memory_for_jest.count : 0)};
 }
 
-// The heap is as large as fits the limit, so that garbage alone never exceeds it.
-std::vector<std::string> run_command(const std::string& node, Bytes memory) {
-  const std::uint64_t total = std::max(memory, 80_MiB).count >> 20U;
-  const std::uint64_t semi_space = std::min<std::uint64_t>(total / 32, 16);
-  // The young generation is three semi-spaces.
-  const std::uint64_t old_space = total - (beside_heap.count >> 20U) - 3 * semi_space;
-  return {node, cat("--stack-size=", compiled::stack_size(memory).count >> 10U),
-          cat("--max-semi-space-size=", semi_space), cat("--max-old-space-size=", old_space),
-          cat(sandbox::drivers_folder, "/driver.js")};
+const sandbox::Drivers& drivers() {
+  static const sandbox::Drivers packed = [] {
+    std::vector<File> files = guest_files("node");
+    for (File& file : files) file.name = base_name(file.name);
+    return sandbox::Drivers(files);
+  }();
+  return packed;
 }
 
-class TypeScriptRuntime : public Runtime {
+class NodeRuntime : public Runtime {
  public:
-  TypeScriptRuntime(const TypeScriptToolchain& toolchain, sandbox::BoxSpec spec)
-      : toolchain_(toolchain), spec_(std::move(spec)) {
-    spec_.visible.insert(spec_.visible.end(), toolchain.visible.begin(), toolchain.visible.end());
-    // Node does not start where it is refused its own build's settings, as Landlock would do.
-    spec_.environment.emplace_back("OPENSSL_CONF=/dev/null");
-  }
+  NodeRuntime(const NodeToolchain& toolchain, sandbox::BoxSpec spec)
+      : toolchain_(toolchain), spec_(with_node(std::move(spec))), compiler_(toolchain, spec_) {}
 
   Build build(const BuildRequest& request) override {
-    if (!box_) open_boxes();
-    compiled::Inputs inputs(request, ".ts");
-    name_as_imported(inputs.sources);
-    std::vector<File> files;
-    files.reserve(inputs.sources.size());
-    for (const compiled::Source& source : inputs.sources) {
-      files.push_back({source.name, std::string(source.text)});
-    }
-    // Honest code is written for either setting, and each rejects some that the other accepts.
-    std::string errors;
-    for (const bool strict : {true, false}) {
-      const sandbox::Finished finished =
-          compile(files, {.strict = strict, .declarations = request.purpose == Purpose::calls});
-      Diagnostics diagnostics = read_diagnostics(finished.output);
-      const bool ran = finished.event == sandbox::Supervisor::Event::ended &&
-                       finished.exit.cause == sandbox::Exit::Cause::exited &&
-                       (finished.exit.code == 0 || diagnostics.reported > 0);
-      if (!ran) return compiled::gave_up(finished.event, finished.exit, finished.errors);
-      if (diagnostics.errors.empty())
-        return assemble(request, std::move(inputs), finished.exit.files);
-      if (strict || diagnostics.errors.size() < errors.size())
-        errors = std::move(diagnostics.errors);
-    }
-    return CompileError{std::move(errors)};
+    const Project project(request, toolchain_.dialect == Dialect::typescript ? ".ts" : ".js");
+    const Compiler::Result& result = compiler_.compile(project, request.purpose == Purpose::calls);
+    if (const auto* error = std::get_if<CompileError>(&result)) return *error;
+    const auto& outputs = std::get<Compiler::Outputs>(result);
+
+    const Bytes memory = memory_for(request, project);
+    Program program{.box = &box_for(request.purpose),
+                    .job = {.command = command(request.purpose, memory), .memory = memory},
+                    .request = {{"purpose", purpose_name(request.purpose)},
+                                {"libraries", Value::strings(toolchain_.package_folders)}},
+                    .out_of_memory_text = "JavaScript heap out of memory"};
+    add_files(program, request.purpose, project, outputs);
+    if (runs_tests(request.purpose)) add_tests(program, *request.tests, project);
+    return program;
   }
 
  private:
-  void open_boxes() {
-    compiler_box_.emplace(spec_);
+  sandbox::BoxSpec with_node(sandbox::BoxSpec spec) const {
+    spec.visible.insert(spec.visible.end(), toolchain_.visible.begin(), toolchain_.visible.end());
+    // Node does not start where it is refused its own build's settings, as Landlock would do.
+    spec.environment.emplace_back("OPENSSL_CONF=/dev/null");
+    return spec;
+  }
+
+  std::vector<std::string> folders_for(Purpose purpose) const {
+    std::vector<std::string> folders = toolchain_.package_folders;
+    const std::vector<std::string>& runner = toolchain_.runner_folders;
+    if (runs_tests(purpose)) folders.insert(folders.end(), runner.begin(), runner.end());
+    return folders;
+  }
+
+  sandbox::Box& box_for(Purpose purpose) {
+    std::optional<sandbox::Box>& box = runs_tests(purpose) ? tests_box_ : solution_box_;
+    if (box) return *box;
     sandbox::BoxSpec spec = spec_;
+    const std::vector<std::string> folders = folders_for(purpose);
+    spec.visible.insert(spec.visible.end(), folders.begin(), folders.end());
+    spec.environment.push_back("NODE_PATH=" + join(folders, ":"));
     spec.stack = largest_stack;
-    std::vector<File> driver =
-        toolchain_.driver.files(cat(guest_digest("node"), file_stamp(toolchain_.compiler.back())),
-                                [&] { return compile(guest_files("node"), {}); });
-    std::erase_if(driver, [](const File& file) { return !file.name.ends_with(".js"); });
-    spec.drivers = sandbox::Drivers(driver);
-    box_.emplace(spec);
+    spec.drivers = drivers();
+    return box.emplace(spec);
   }
 
-  sandbox::Finished compile(std::vector<File> files, Settings settings) {
-    std::vector<std::string> names;
-    names.reserve(files.size());
-    for (const File& file : files) names.push_back(file.name);
-    files.push_back(project(names, settings));
-    sandbox::Job job{.command = toolchain_.compiler,
-                     .files = std::move(files),
-                     .memory = compiled::compile_memory,
-                     .collect = "out"};
-    job.command.insert(job.command.end(), {"--project", "tsconfig.json", "--pretty", "false"});
-    return sandbox::run_to_end(*compiler_box_, job, compiled::compile_time,
-                               {.output_kept = diagnostics_kept});
+  // The heap is as large as fits the limit, so that garbage alone never exceeds it.
+  std::vector<std::string> command(Purpose purpose, Bytes memory) const {
+    const std::uint64_t total = std::max(memory, 80_MiB).count >> 20U;
+    const std::uint64_t semi_space = std::min<std::uint64_t>(total / 32, 16);
+    // The young generation is three semi-spaces.
+    const std::uint64_t old_space = total - (beside_heap.count >> 20U) - 3 * semi_space;
+    std::vector<std::string> words = {
+        toolchain_.node, cat("--stack-size=", compiled::stack_size(memory).count >> 10U),
+        cat("--max-semi-space-size=", semi_space), cat("--max-old-space-size=", old_space),
+        "--experimental-vm-modules"};
+    if (runs_tests(purpose) && toolchain_.reports_tests()) {
+      words.push_back(cat("--test-reporter=", sandbox::drivers_folder, "/plug_in.js"));
+    }
+    words.push_back(cat(sandbox::drivers_folder, "/driver.js"));
+    return words;
   }
 
-  Build assemble(const BuildRequest& request, compiled::Inputs inputs,
-                 const std::vector<File>& outputs) {
+  // A sealed solution gets nothing of the tests. Sealed tests get its code only as text to quote.
+  static void add_files(Program& program, Purpose purpose, const Project& project,
+                        const Compiler::Outputs& outputs) {
     const auto output = [&](const std::string& name) {
-      const auto found = std::ranges::find(outputs, name, &File::name);
-      return found != outputs.end() ? found->content : "";
+      const auto found = outputs.find(name);
+      return found != outputs.end() ? found->second : "";
     };
-    sandbox::Job job{.command = run_command(toolchain_.node, request.memory),
-                     .files = std::move(inputs.data),
-                     .memory = request.memory};
     Value::List sources;
     std::string declarations;
-    for (const compiled::Source& source : inputs.sources) {
-      if (source.role == "support" && source.name.ends_with(".d.ts")) continue;
-      const std::string script = stem(source.name) + ".js";
-      job.files.push_back({script, output(script)});
-      if (job.files.back().content.empty()) return CompileError{source.name + " has no code"};
-      declarations += output(stem(source.name) + ".d.ts");
-      Value::Map fields = source.fields();
-      fields.emplace_back("script", script);
-      fields.emplace_back("map", output(script + ".map"));
+    for (const Member& member : project.members) {
+      if (member.role == Role::tests && !runs_tests(purpose)) continue;
+      const bool stands_in = member.role == Role::solution && purpose == Purpose::sealed_tests;
+      Value::Map fields = {{"name", member.name}, {"role", name(member.role)}};
+      if (is_code(member.name) && !is_declarations(member.name)) {
+        const std::string script = script_name(member.name);
+        const std::string code = is_typescript(member.name) ? output(script) : member.text;
+        if (!stands_in) program.job.files.push_back({script, code});
+        declarations += output(script.substr(0, script.rfind('.')) + ".d.ts");
+        fields.insert(
+            fields.end(),
+            {{"text", member.text}, {"script", script}, {"map", output(script + ".map")}});
+      } else if (!stands_in || extension(member.name) == ".json") {
+        program.job.files.push_back({member.name, member.text});
+      }
       sources.emplace_back(std::move(fields));
     }
-    return Program{.box = &*box_,
-                   .job = std::move(job),
-                   .request = {{"purpose", compiled::purpose_name(request.purpose)},
-                               {"sources", std::move(sources)},
-                               {"declarations", std::move(declarations)}},
-                   .out_of_memory_text = "JavaScript heap out of memory"};
+    program.request.insert(program.request.end(), {{"files", std::move(sources)},
+                                                   {"declarations", std::move(declarations)}});
   }
 
-  const TypeScriptToolchain& toolchain_;
+  void add_tests(Program& program, const TestProgram& tests, const Project& project) const {
+    std::vector<std::string> likely = {project.first_test};
+    for (const Member& member : project.members) {
+      if (member.role == Role::tests && member.name != likely[0] && is_test_file(member.name)) {
+        likely.push_back(member.name);
+      }
+    }
+    const Value::Map fields = {
+        {"likely", Value::strings(likely)},
+        {"runner", tests.runner},
+        {"runsSwitchedOff", tests.runs_switched_off},
+        {"planted", Value::strings(project.planted)},
+        {"packageFolders", Value::strings(folders_for(Purpose::shared_tests))},
+        {"installJest", install_jest},
+        {"installNode", toolchain_.reports_tests() ? "" : install_newer_node}};
+    program.request.emplace_back("tests", fields);
+    program.notes = project.notes;
+  }
+
+  const NodeToolchain& toolchain_;
   sandbox::BoxSpec spec_;
-  std::optional<sandbox::Box> compiler_box_, box_;
+  Compiler compiler_;
+  std::optional<sandbox::Box> solution_box_, tests_box_;
 };
 
 }  // namespace
 
-std::unique_ptr<Runtime> TypeScriptToolchain::make_runtime(const RuntimeOptions& options) const {
-  return std::make_unique<TypeScriptRuntime>(*this, options.box);
+std::unique_ptr<Runtime> NodeToolchain::make_runtime(const RuntimeOptions& options) const {
+  return std::make_unique<NodeRuntime>(*this, options.box);
 }
 
-}  // namespace proctor::ts
+}  // namespace proctor::node

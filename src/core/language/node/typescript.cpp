@@ -1,22 +1,16 @@
-#include "core/language/node/typescript.h"
-
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/language/node/names.h"
+#include "core/language/node/node.h"
 #include "core/language/node/toolchain.h"
 #include "core/language/shape.h"
 
 namespace proctor {
 namespace {
 
-constexpr std::string_view reserved =
-    "arguments await break case catch class const continue debugger default delete do else enum "
-    "eval export exports extends false finally for function if implements import in instanceof "
-    "interface let new null package private protected public require return static super switch "
-    "this throw true try typeof var void while with yield";
-
-std::unique_ptr<Toolchain> find_toolchain(const ToolchainOptions& /*options*/) {
-  return std::make_unique<ts::TypeScriptToolchain>();
+std::unique_ptr<Toolchain> find_toolchain(const ToolchainOptions& options) {
+  return std::make_unique<node::NodeToolchain>(node::Dialect::typescript, options);
 }
 
 std::string type_name(const Shape& shape) {
@@ -54,11 +48,12 @@ std::string declare(const Signature& signature) {
     trailing = trailing && parameter.optional;
     Shape shape = Shape::of(parameter);
     shape.nullable = shape.nullable || (parameter.optional && !trailing);
-    parameters[i] =
-        cat(identifier(parameter.name, reserved), trailing ? "?: " : ": ", type_name(shape));
+    parameters[i] = cat(identifier(parameter.name, node::reserved_words), trailing ? "?: " : ": ",
+                        type_name(shape));
   }
-  return cat("export function ", identifier(signature.name, reserved), '(', join(parameters, ", "),
-             "): ", type_name(Shape::of_result(signature)), " { throw new Error(\"TODO\"); }");
+  return cat("export function ", identifier(signature.name, node::reserved_words), '(',
+             join(parameters, ", "), "): ", type_name(Shape::of_result(signature)),
+             " { throw new Error(\"TODO\"); }");
 }
 
 // Callers expect TypeScript to run whatever its types. Errors of syntax are TS1000 to TS1999.
@@ -80,23 +75,23 @@ std::vector<Recipe> recipes(Bytes /*memory*/) {
            .compile = {"tsc", "--target", "es2022", "--module", "commonjs", "--esModuleInterop",
                        "--noLib", "--pretty", "false", "--outDir", built, "main.ts"},
            .run = {"node", built + "/main.js"},
-           .tolerates = has_only_type_errors},
-          {.language = "nodejs",
-           .source = "main.js",
-           .probe = {"node", "--version"},
-           .run = {"node", "main.js"}}};
+           .tolerates = has_only_type_errors}};
 }
 
 }  // namespace
 
 const Language& typescript() {
   static const Language language{.name = "typescript",
-                                 .extensions = {".ts"},
+                                 .extensions = {".ts", ".mts", ".cts"},
                                  .solution_file = "solution.ts",
                                  .find_toolchain = find_toolchain,
                                  .declare = declare,
+                                 .seals_test_programs = true,
+                                 .aliases = {"ts"},
+                                 .runners = {"jest", "node:test", "plain"},
                                  .title = "TypeScript",
-                                 .recipes = recipes};
+                                 .recipes = recipes,
+                                 .is_test_file = node::is_test_file};
   return language;
 }
 

@@ -215,7 +215,7 @@ export function f(): number {
 def test_the_tests_decide_how_the_run_ends(proctor, tests, status):
     solution = "export const f = () => 1;" if "node:test" in tests else SWALLOWER
     verdict = run_tests(proctor, solution, tests)
-    assert (verdict["status"], verdict["integrity"]) == (status, "shared"), verdict
+    assert (verdict["status"], verdict["integrity"]) == (status, "sealed"), verdict
 
 
 def test_a_failure_shows_the_line_of_the_solution_and_no_driver(proctor, tier):

@@ -6,11 +6,19 @@
 // loser of a `Promise.race` may stay pending.
 
 import { inspect } from "util";
-import { Failure, Sources, callers } from "./sources";
+import { promiseHooks } from "v8";
+import { CallSite, Failure, Sources, callers } from "../sources";
 
 /** Each look at the stack takes microseconds, and a solution may make millions of promises. */
 const MOST_INSPECTED = 20_000;
 const CHAINING = ["then", "catch", "finally"];
+
+export const NEVER_SETTLES: Failure = {
+  status: "incomplete",
+  message: "the tests are waiting for a promise that never settles",
+};
+
+const isDriver = (frame: CallSite): boolean => frame.getFileName() === __filename;
 
 export function watchPromises(sources: Sources): { stop(): void; unsettled(): Failure | null } {
   const bodies = new Set<Promise<unknown>>(); // Of async functions, and what follows from them.
@@ -23,7 +31,9 @@ export function watchPromises(sources: Sources): { stop(): void; unsettled(): Fa
     if (!followsBody && ++inspected > MOST_INSPECTED) return;
     const frames = callers(made, 12).filter((frame) => !frame.getFileName()?.startsWith("node:"));
     const roles = frames.map((frame) => sources.roleOf(frame));
-    const ofTests = roles.some(Boolean) && !roles.includes("solution");
+    // A sealed solution's promises are made by the driver.
+    const ofDriver = frames.slice(0, roles.findIndex(Boolean)).some(isDriver);
+    const ofTests = roles.some(Boolean) && !roles.includes("solution") && !ofDriver;
     // What the user's code called to make this promise; nothing for `async` and `await`.
     const builtin = frames[roles.findIndex(Boolean) - 1] as CallSite | undefined;
     if (parent) {
@@ -39,19 +49,16 @@ export function watchPromises(sources: Sources): { stop(): void; unsettled(): Fa
     }
   }
 
-  const stop = require("v8").promiseHooks?.onInit(made);
+  const stop = promiseHooks.onInit(made);
   return {
-    stop: () => stop?.(),
+    stop: () => stop(),
     unsettled() {
       // Inside an async test, a `then` that is never called may be the very thing it checks.
       const awaited = hasBodies ? [...bodies] : [...bodies, ...chains];
       const isPending = (promise: Promise<unknown>): boolean =>
         /^\w+ \{\s*<pending>/.test(inspect(promise, { depth: 0, customInspect: false }));
       if (!awaited.some(isPending)) return null;
-      return {
-        status: "incomplete",
-        message: "the tests are waiting for a promise that never settles",
-      };
+      return NEVER_SETTLES;
     },
   };
 }

@@ -1,15 +1,26 @@
-// Runs a test file beside the solution, until the event loop has nothing left to do.
+// Decides how a program of tests ends: by its own exit, by an exception, or with an empty event loop.
 
-import { _load, prototype as modulePrototype } from "module";
-import { watchPromises } from "./promises";
-import { Failure, Sources, callers } from "./sources";
+import { intercept, setImmediate } from "../host";
+import { Failure, callers } from "../sources";
+import { Session } from "./session";
 
-/** Reports how the run ended, and ends the process. */
-type Finish = (failure: Failure | null) => never;
+export interface Ending {
+  /** `isExit` says that the tests called `process.exit`. */
+  finish(failure: Failure | null, isExit?: boolean): never;
+  /** The event loop is empty. Gives whether it has more to do now. */
+  drained?(): boolean;
+  /** A runner hears of uncaught exceptions itself. */
+  hasRunner?: boolean;
+}
 
-export function runTests(sources: Sources, finish: Finish): void {
+/** Gives the `process` that programs see from now on. */
+export function watchEnding(
+  session: Session,
+  { finish, drained: proceed, hasRunner }: Ending,
+): object {
+  const { report, sources } = session;
   const real = process;
-  const { emit } = real;
+  const emit = real.emit as (event: string, code: number) => boolean;
   let testsCode: unknown;
   let drained = false;
   let exiting = false;
@@ -22,27 +33,29 @@ export function runTests(sources: Sources, finish: Finish): void {
   function testsExit(code?: unknown): never {
     const place = new Error();
     const failure = exitFailure(code ?? (testsCode || real.exitCode), place);
-    if (failure || exiting) return finish(failure);
+    if (failure || exiting) return finish(failure, true);
     exiting = true;
     testsCode = real.exitCode = 0;
     emit.call(real, "exit", 0);
-    return finish(exitFailure(testsCode));
+    return finish(exitFailure(testsCode), true);
   }
 
   function solutionExit(code?: unknown): never {
     const message = `the solution ended the process, with exit code ${String(code ?? 0)}`;
-    return finish(sources.describe(new Error(), "incomplete", message));
+    report.signal("exited", message);
+    return report.end(sources.describe(new Error(), "incomplete", message));
   }
 
   function throwFailure(error: unknown): never {
-    const status = sources.thrower(error) === "solution" ? "runtime_error" : "wrong_answer";
-    return finish(sources.describe(error, status));
+    return finish(report.describe(error));
   }
 
   /** Whether the code that touches `process` is the test file's, or a helper that it called. */
   function touchedByTests(trap: Function): boolean {
-    const roles = callers(trap, 20).map((frame) => sources.roleOf(frame));
-    return roles.find((role) => role === "solution" || role === "tests") === "tests";
+    const roles = session.isSealed ? [] : callers(trap, 20).map((frame) => sources.roleOf(frame));
+    return (
+      session.isSealed || roles.find((role) => role === "solution" || role === "tests") === "tests"
+    );
   }
 
   // Whose exit it is gets decided when the function is read, not when it is called: the solution
@@ -50,15 +63,15 @@ export function runTests(sources: Sources, finish: Finish): void {
   const replaced = { tests: new Map<unknown, unknown>(), others: new Map<unknown, unknown>() };
   const isExit = (key: unknown): boolean => key === "exit" || key === "reallyExit";
 
-  function get(_: Process, key: string | symbol, receiver: unknown): unknown {
+  function get(_: object, key: string | symbol, receiver: unknown): unknown {
     if (key === "emit") return replaced.others.get(key) ?? emit;
     if (!isExit(key)) return Reflect.get(real, key);
     if (replaced.tests.has(key)) return replaced.tests.get(key);
-    if (isProcess(receiver) && touchedByTests(get)) return testsExit;
+    if ((session.isSealed || isProcess(receiver)) && touchedByTests(get)) return testsExit;
     return replaced.others.get(key) ?? solutionExit;
   }
 
-  function set(_: Process, key: string | symbol, value: unknown): boolean {
+  function set(_: object, key: string | symbol, value: unknown): boolean {
     if (key === "exitCode" && (value || touchedByTests(set))) testsCode = value;
     if (!isExit(key) && key !== "emit") return Reflect.set(real, key, value);
     if (value === testsExit) replaced.tests.delete(key);
@@ -73,31 +86,22 @@ export function runTests(sources: Sources, finish: Finish): void {
     writable: false,
     configurable: false,
   });
-  const { require: load } = modulePrototype;
-  modulePrototype.require = function (name: string): unknown {
-    return name === "process" || name === "node:process" ? seen : load.call(this, name);
-  };
 
-  // Node announces everything through this, so no listener that is added or removed can hide it.
-  real.emit = function (event: string, ...details: unknown[]): boolean {
-    if (event === "uncaughtExceptionMonitor" || event === "unhandledRejection")
-      throwFailure(details[0]);
-    if (event === "beforeExit") drained = true;
-    if (event !== "exit" || !drained) return emit.call(this, event, ...details);
+  intercept((event, [detail], pass) => {
+    const isUncaught = event === "uncaughtExceptionMonitor" || event === "unhandledRejection";
+    if (isUncaught && !hasRunner) throwFailure(detail);
+    if (event === "beforeExit") {
+      if (session.link?.wait() || proceed?.()) return Boolean(setImmediate(() => {}));
+      drained = true;
+    }
+    if (event !== "exit" || !drained) return pass();
     exiting = true;
     try {
-      emit.call(this, event, ...details);
+      pass();
     } catch (error) {
       throwFailure(error);
     }
-    return finish(exitFailure(testsCode || real.exitCode) ?? promises.unsettled());
-  };
-
-  const promises = watchPromises(sources);
-  try {
-    _load(sources.pathOf("tests"), null, true);
-  } catch (error) {
-    throwFailure(error);
-  }
-  promises.stop();
+    return finish(exitFailure(testsCode || real.exitCode));
+  });
+  return seen;
 }

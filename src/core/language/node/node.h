@@ -4,6 +4,7 @@
 
 namespace proctor {
 
+const Language& javascript();
 const Language& typescript();
 
 }  // namespace proctor

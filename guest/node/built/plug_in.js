@@ -1,0 +1,1 @@
+"use strict";module.exports=Reflect.get(globalThis,Symbol.for("proctor.plugIn"));

@@ -1,0 +1,62 @@
+// Runs files of tests that need no runner. Each is one case, and passes by running to its end.
+
+import { Source } from "../request";
+import { Failure } from "../sources";
+import { watchEnding } from "./ending";
+import { NEVER_SETTLES, watchPromises } from "./promises";
+import { Session } from "./session";
+
+export function runPlain(session: Session): void {
+  const { report, survey, sources } = session;
+  survey.check();
+  session.decideSealing();
+  const uncalled = (source: Source): string[] =>
+    survey.testFiles.find((file) => file.source === source)?.uncalledTests() ?? [];
+  const seen = watchEnding(session, { finish, drained });
+  const loader = session.enterWithLoader((source) =>
+    uncalled(source)
+      .map((name) => `\n;${name}();`)
+      .join(""),
+  );
+  loader.provided.set("process", seen);
+  const waiting = survey.testFiles.map((file) => file.source);
+  const hasSeveral = waiting.length > 1;
+  let current: Source;
+  let unsettled: () => Failure | null;
+
+  function startNext(): void {
+    current = waiting.shift()!;
+    if (hasSeveral) report.start(current.name);
+    let promises: ReturnType<typeof watchPromises> | undefined;
+    let isLoaded = false;
+    unsettled = () => (isLoaded ? (promises?.unsettled() ?? null) : NEVER_SETTLES);
+    loader.run(current, {
+      isMain: true,
+      starting: () => (promises = watchPromises(sources)).stop,
+      loaded: () => (isLoaded = true),
+      failed: (error) => finish(report.describe(error), true),
+    });
+  }
+
+  function finish(reported: Failure | null, isExit?: boolean): never {
+    const failure = reported ?? (isExit ? null : unsettled());
+    if (!hasSeveral) return report.end(failure);
+    report.finish(current.name, failure);
+    if (failure || waiting.length === 0) return report.end(null);
+    return report.leave(
+      "unfit",
+      `${current.name} ends the process, and other files of tests follow it`,
+    );
+  }
+
+  function drained(): boolean {
+    if (waiting.length === 0 || process.exitCode) return false;
+    report.finish(current.name, unsettled());
+    loader.forget();
+    startNext();
+    return true;
+  }
+
+  if (hasSeveral) report.plan(waiting.map((source) => source.name));
+  startNext();
+}

@@ -1,0 +1,193 @@
+// Reads the trusted files, before any of the solution runs: which hold tests, for which runner, and
+// what they need.
+
+import { existsSync, readFileSync } from "fs";
+import { Needs } from "../link/tests_side";
+import { isBuiltin } from "../loader";
+import { Source, TestsRequest } from "../request";
+import { Resolver, isPath, packageOf, readManifest } from "../resolver";
+import { Sources } from "../sources";
+import { TestFile } from "./test_file";
+
+export type Runner = "jest" | "node:test" | "plain";
+
+const NAMED_AS_TESTS = /(^|[/._-])(test|tests|spec)\.[^./]+$|(^|\/)test[_-][^/]*$/;
+const OTHER_RUNNERS = /^(vitest|mocha|ava|jasmine|bun:test|tap)$/;
+const AMBIENT_OWNERS = /^(global|globalThis|Math|console|process)$/;
+
+/** The tests can judge no solution. */
+export class Unfit extends Error {}
+
+/** The machine lacks something that the tests need. */
+export class Missing extends Error {
+  constructor(
+    what: string,
+    readonly command: string,
+  ) {
+    super(what);
+  }
+
+  static package(name: string): Missing {
+    const command = `npm install --prefix libraries ${name}  # then pass --library libraries/node_modules`;
+    return new Missing(`the tests need the package ${name}`, command);
+  }
+}
+
+export class Survey {
+  readonly runner: Runner;
+  readonly testFiles: TestFile[];
+  /** The test files, and every trusted file that they lead to. */
+  readonly reached = new Set<TestFile>();
+  readonly resolver: Resolver;
+  private readonly read = new Map<Source, TestFile>();
+
+  constructor(
+    private readonly request: TestsRequest,
+    readonly sources: Sources,
+  ) {
+    this.resolver = new Resolver(sources);
+    const likely = request.tests.likely
+      .flatMap((name) => sources.at(sources.folder + name) ?? [])
+      .map((source) => this.file(source));
+    const imported = new Set(likely.flatMap((file) => this.importsOf(file)));
+    const roots = likely.filter((file) => !imported.has(file.source));
+    const ofRunners = likely.filter((file) => this.runnerOf(file) !== "plain");
+    this.runner =
+      (request.tests.runner as Runner) || (ofRunners[0] ? this.runnerOf(ofRunners[0]) : "plain");
+    const isNamed = (file: TestFile): boolean => NAMED_AS_TESTS.test(file.source.name);
+    const declares = (file: TestFile): boolean =>
+      this.runnerOf(file) !== "plain" &&
+      /\b[xf]?(test|it|describe|suite)(\.\w+)*\s*[(`]/.test(file.source.text);
+    const checks = (file: TestFile): boolean =>
+      this.importsOf(file).some(({ role }) => role === "solution");
+    const chosen = roots.filter(
+      (file) => isNamed(file) || (this.runner === "plain" ? checks(file) : declares(file)),
+    );
+    this.testFiles = chosen.length > 0 ? chosen : likely.slice(0, 1);
+    for (const file of this.testFiles) this.reach(file.source);
+  }
+
+  reach(source: Source): void {
+    const file = this.file(source);
+    if (this.reached.has(file)) return;
+    this.reached.add(file);
+    for (const next of this.importsOf(file)) if (next.role !== "solution") this.reach(next);
+  }
+
+  /** Throws Unfit or Missing. `isMapped` says whether the runner's settings explain an import. */
+  check(isMapped: (specifier: string) => boolean = () => false): void {
+    if (this.testFiles.length === 0) throw new Unfit("there is no file of tests");
+    for (const file of this.reached) {
+      const { name } = file.source;
+      const other = file.imports.find(({ specifier }) => OTHER_RUNNERS.test(specifier))?.specifier;
+      if (other || (this.runner === "jest" && file.callsGlobal(/^(before|after|context)$/))) {
+        throw new Unfit(
+          `${name} is written for ${other ?? "mocha"}, and the runners are jest and node:test`,
+        );
+      }
+      const runner = this.runnerOf(file);
+      if (runner !== "plain" && runner !== this.runner && this.testFiles.includes(file)) {
+        throw new Unfit(`${name} is written for ${runner}, and the runner is ${this.runner}`);
+      }
+      // tsc drops an import that gives only types.
+      const script = file.source.map
+        ? readFileSync(this.sources.pathOf(file.source), "utf8")
+        : file.source.text;
+      for (const { specifier, isOptional } of file.imports) {
+        if (isOptional || isPath(specifier) || isBuiltin(specifier) || isMapped(specifier))
+          continue;
+        if (script.includes(specifier) && !this.resolver.find(specifier, file.source))
+          this.demand(packageOf(specifier));
+      }
+    }
+    const isTrusted = this.sources.files.some(
+      ({ name, role }) => name === "package.json" && role !== "solution",
+    );
+    if (isTrusted)
+      Object.keys(Object(readManifest(this.sources.folder).dependencies)).forEach((name) =>
+        this.demand(name),
+      );
+  }
+
+  /** Whether the tests import something that is, or was meant to be, the solution's. */
+  importsAnyFile(): boolean {
+    return [...this.reached].some(({ source, tokens }) =>
+      tokens.all.some(({ kind, text }, at) => {
+        if (
+          kind !== "string" ||
+          !/^(from|import|require|requireActual)$/.test(
+            tokens.word(at - (tokens.word(at - 1) === "(" ? 2 : 1)),
+          )
+        )
+          return false;
+        const role = this.resolver.find(text, source)?.role;
+        return role ? role === "solution" : !isBuiltin(text) && !text.startsWith("@jest/");
+      }),
+    );
+  }
+
+  needs(): Needs {
+    const files = [...this.reached];
+    const called = files.flatMap(({ tokens }) =>
+      tokens
+        .where((at) => tokens.word(at - 1) === "." && tokens.word(at + 1) === "(")
+        .map((at) => tokens.word(at)),
+    );
+    const hasClasses = ({ role, text }: Source): boolean =>
+      role === "support" && /\bclass\b|\bthis\b/.test(text);
+    return {
+      folder: this.sources.folder,
+      ambient: files.flatMap(ambientIn),
+      called: new Set(called),
+      support: files.map((file) => file.source).filter(hasClasses),
+      aliases: this.resolver.aliases,
+    };
+  }
+
+  private demand(name: string): void {
+    if (this.request.tests.packageFolders.some((folder) => existsSync(`${folder}/${name}`))) return;
+    if (/^(@[\w-][\w.-]*\/)?[\w][\w.-]*$/.test(name)) throw Missing.package(name);
+    throw new Unfit(`the tests import '${name}', which is neither a file nor a package`);
+  }
+
+  private runnerOf(file: TestFile): Runner {
+    if (file.importsAny(/^node:test$/)) return "node:test";
+    return file.importsAny(/^@jest\/globals$/) || file.usesGlobalRunner() ? "jest" : "plain";
+  }
+
+  private importsOf(file: TestFile): Source[] {
+    return file.imports.flatMap(
+      ({ specifier }) => this.resolver.find(specifier, file.source) ?? [],
+    );
+  }
+
+  private file(source: Source): TestFile {
+    const file = this.read.get(source) ?? new TestFile(source);
+    this.read.set(source, file);
+    return file;
+  }
+}
+
+/** The globals that a file assigns or spies on, and that can be carried to the solution. */
+function ambientIn({ tokens, source }: TestFile): string[] {
+  const paths = tokens
+    .where((at) => tokens.isVariable(at) && AMBIENT_OWNERS.test(tokens.word(at)))
+    .flatMap((at) => {
+      const path = tokens.path(at);
+      const after = at + 2 * path.length - 1;
+      const key = /^[,[]$/.test(tokens.word(after)) ? tokens.string(after + 1) : undefined;
+      if (key !== undefined) return [[...path, key]];
+      return path.length > 1 && (tokens.word(after) === "=" || path[1] === "env")
+        ? [path.slice(0, 3)]
+        : [];
+    })
+    .map((path) => path.join(".").replace(/^global(This)?\./, ""))
+    .filter(
+      (path) =>
+        !/^((set|clear)(Timeout|Interval|Immediate)|process\.(env|exitCode)|console\.assert)$/.test(
+          path,
+        ),
+    );
+  const fakesTime = /useFakeTimers|mock\.timers/.test(source.text);
+  return fakesTime ? [...paths, "performance"] : paths;
+}

@@ -1,0 +1,154 @@
+#include "core/language/node/compiler.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/language/compiled.h"
+#include "core/language/node/diagnostics.h"
+#include "core/language/node/names.h"
+#include "core/value/json.h"
+
+namespace proctor::node {
+namespace {
+
+using Member = Project::Member;
+
+constexpr Bytes diagnostics_kept = 32_MiB;
+
+// tsc follows `import`, but not `require` or JavaScript. A file that nothing uses, such as the
+// settings of the solution's bundler, is not checked.
+std::vector<std::string> typescript_in_use(const Project& project) {
+  std::multimap<std::string, const Member*> unused;
+  std::vector<const Member*> used;
+  const bool has_tests = !project.first_test.empty();
+  const bool is_tree =
+      std::ranges::count(project.members, Project::Role::solution, &Member::role) > 1;
+  for (const Member& member : project.members) {
+    if (!is_code(member.name) || is_setting(member.name)) continue;
+    const bool is_main = &member == project.members.data() && !(has_tests && is_tree);
+    const bool is_entry = has_tests && stem(member.name) == "index";
+    if (is_main || is_entry || member.role != Project::Role::solution ||
+        is_declarations(member.name)) {
+      used.push_back(&member);
+    } else {
+      unused.emplace(module_key(member.name), &member);
+    }
+  }
+  std::vector<std::string> names;
+  for (std::size_t next = 0; next < used.size(); ++next) {
+    const Member& member = *used[next];
+    if (is_typescript(member.name)) names.push_back(member.name);
+    for (const std::string& path : relative_imports(member.name, member.text)) {
+      while (auto found = unused.extract(module_key(path))) used.push_back(found.mapped());
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+Compiler::Compiler(const NodeToolchain& toolchain, sandbox::BoxSpec spec)
+    : toolchain_(toolchain), spec_(std::move(spec)) {}
+
+const Compiler::Result& Compiler::compile(const Project& project, bool declarations) {
+  if (project.members != latest_members_ || declarations != latest_declarations_) {
+    latest_ = check(project, declarations);
+    latest_members_ = project.members;
+    latest_declarations_ = declarations;
+  }
+  return latest_;
+}
+
+Compiler::Result Compiler::check(const Project& project, bool declarations) {
+  const std::vector<std::string> used = typescript_in_use(project);
+  if (used.empty()) return Outputs{};
+  if (toolchain_.compiler.empty()) {
+    const std::string cause = used[0] + " is TypeScript, and the language is JavaScript";
+    const auto is_trusted = [&](const std::string& name) {
+      return project.find(name)->role != Project::Role::solution;
+    };
+    if (std::ranges::none_of(used, is_trusted)) return CompileError{cause};
+    throw InputError(cause + ": pass --language typescript");
+  }
+  const Surroundings surroundings{
+      .is_trusted_file =
+          [&](std::string_view name) {
+            const Member* member = project.find(name);
+            return member != nullptr && member->role != Project::Role::solution;
+          },
+      .is_installed_package = [&](std::string_view name) { return toolchain_.has_library(name); }};
+  Settings settings{.declarations = declarations};
+  std::string strict_errors;
+  for (;;) {
+    sandbox::Finished finished = run(project, settings);
+    Diagnostics diagnostics = read_diagnostics(finished.output, surroundings);
+    const bool ran = finished.event == sandbox::Supervisor::Event::ended &&
+                     finished.exit.cause == sandbox::Exit::Cause::exited &&
+                     (finished.exit.code == 0 || diagnostics.reported > 0);
+    if (!ran) return compiled::gave_up(finished.event, finished.exit, finished.errors);
+    if (!diagnostics.broken_tests.empty()) {
+      throw InputError("the tests cannot be read: " + shorten(diagnostics.broken_tests, 500));
+    }
+    if (diagnostics.errors.empty()) {
+      Outputs outputs;
+      for (File& file : finished.exit.files) outputs[file.name] = std::move(file.content);
+      return outputs;
+    }
+    if (diagnostics.needs_modules && !settings.modules) {
+      settings.modules = true;
+    } else if (settings.strict) {
+      // Honest code is written for either setting, and each rejects some that the other accepts.
+      settings.strict = false;
+      strict_errors = std::move(diagnostics.errors);
+    } else {
+      return CompileError{diagnostics.errors.size() < strict_errors.size() ? diagnostics.errors
+                                                                           : strict_errors};
+    }
+  }
+}
+
+sandbox::Finished Compiler::run(const Project& project, Settings settings) {
+  if (!box_) box_.emplace(spec_);
+  sandbox::Job job{
+      .command = toolchain_.compiler, .memory = compiled::compile_memory, .collect = ".out"};
+  for (const Member& member : project.members) {
+    const bool is_source = is_code(member.name) || extension(member.name) == ".json";
+    // A package.json could make tsc read the same text in another way.
+    if (is_source && !is_setting(member.name) && base_name(member.name) != "package.json") {
+      job.files.push_back({member.name, member.text});
+    }
+  }
+  const Value::Map config = {{"compilerOptions", options(settings)},
+                             {"files", Value::strings(typescript_in_use(project))}};
+  job.files.push_back({"tsconfig.json", json::write(config)});
+  job.command.insert(job.command.end(), {"--project", "tsconfig.json", "--pretty", "false"});
+  return sandbox::run_to_end(*box_, job, compiled::compile_time, {.output_kept = diagnostics_kept});
+}
+
+// The same meaning for every tsc from 4.7 on, whatever its defaults are.
+Value::Map Compiler::options(Settings settings) const {
+  Value::Map options = {{"target", "es2022"},
+                        {"lib", Value::List{"esnext"}},
+                        {"types", Value::List{}},
+                        {"strict", settings.strict},
+                        {"strictPropertyInitialization", false},
+                        {"useUnknownInCatchVariables", false},
+                        {"esModuleInterop", true},
+                        {"resolveJsonModule", true},
+                        {"moduleDetection", "force"},
+                        {"skipLibCheck", true},
+                        {"sourceMap", true},
+                        {"declaration", settings.declarations},
+                        {"rootDir", "."},
+                        {"outDir", ".out"}};
+  if (!settings.modules) {
+    options.emplace_back("module", "commonjs");
+  } else if (toolchain_.compiler_version >= Version{5, 4}) {
+    options.emplace_back("module", "preserve");
+  } else {
+    options.insert(options.end(), {{"module", "es2022"}, {"moduleResolution", "node"}});
+  }
+  return options;
+}
+
+}  // namespace proctor::node
