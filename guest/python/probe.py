@@ -7,12 +7,14 @@ import marshal
 import sys
 
 OLDEST = (3, 8)
+OLDEST_FOR_PYTEST = (3, 10)
 
 
 def describe(sources: "dict[str, bytes]") -> "dict[str, object]":
     import importlib.util
     import os
     import site
+    from importlib.metadata import distributions
 
     def compiled(name: str) -> bytes:
         return marshal.dumps(compile(sources[name], "<proctor>/" + name, "exec"))
@@ -36,7 +38,15 @@ def describe(sources: "dict[str, bytes]") -> "dict[str, object]":
     # Anything else on the path is an editable install: a project, which may hold its tests.
     path = [p for p in sys.path if any((p + "/").startswith(v + "/") for v in visible)]
 
+    packages = list(filter(os.path.isdir, packages))
+    entries = [entry for each in distributions(path=packages) for entry in each.entry_points]
+    names = {name.partition(".")[0] for folder in packages for name in os.listdir(folder)}
+
     return {
+        "installed": sorted(filter(str.isidentifier, names)),
+        "pytest_plugins": {e.name: e.value for e in entries if e.group == "pytest11"},
+        "pytest_version": next((d.version for d in distributions(name="pytest", path=path)), ""),
+        "runs_supplied_pytest": sys.version_info >= OLDEST_FOR_PYTEST,
         "executable": sys.executable,
         "version": "Python " + sys.version.split()[0],
         "visible": visible,

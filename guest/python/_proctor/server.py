@@ -6,11 +6,15 @@ import posix
 import sys
 from _frozen_importlib import ModuleSpec
 
-from _proctor import interpreter, wire
+from _proctor import interpreter, loading, wire
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Callable, NoReturn
+
+# Libraries are imported ahead, the most used first, until the server holds this much.
+MOST_WARM_BYTES = 160 << 20
+FEW_MODULES = 200
 
 
 def serve(warm_modules: "list[str]") -> "NoReturn":
@@ -40,16 +44,23 @@ def load_loop() -> "Callable[[], object]":
         return forking.next_job
 
 
+def private_bytes() -> int:
+    with open("/proc/self/statm", "rb") as file:
+        resident, shared = map(int, file.read().split()[1:3])
+    return (resident - shared) * posix.sysconf("SC_PAGE_SIZE")
+
+
 def warm_up(name: str) -> None:
-    try:
+    if name.startswith("_proctor."):
         __import__(name)
-    except ImportError:
-        if name.startswith("_proctor"):
-            raise
+        if interpreter.IN_BATCH and hasattr(sys.modules[name], "warm_up"):
+            sys.modules[name].warm_up()
         return
-    module = sys.modules[name]
-    if name.startswith("_proctor") and interpreter.IN_BATCH and hasattr(module, "warm_up"):
-        module.warm_up()
+    try:
+        if len(sys.modules) < FEW_MODULES or private_bytes() < MOST_WARM_BYTES:
+            __import__(name)
+    except BaseException:
+        pass  # A job that needs the module will meet the same error.
 
 
 def run_job() -> "NoReturn":
@@ -60,7 +71,9 @@ def run_job() -> "NoReturn":
         name = "_proctor." + request["mode"]
         if name not in sys.modules:
             __import__(name)
-        interpreter.enter_job(request.get("seed", 0))
+        interpreter.enter_job(request)
+        if "solution" in request and "tests" not in request:
+            loading.enter_solution(request)
         code = sys.modules[name].run(request, channel) or 0
         wire.flush_streams()
     except BaseException:

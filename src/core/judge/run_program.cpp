@@ -1,190 +1,170 @@
 #include "core/judge/run_program.h"
 
 #include <algorithm>
+#include <utility>
 
-#include "core/base/digest.h"
 #include "core/base/text.h"
-#include "core/judge/lane.h"
+#include "core/judge/reference_run.h"
 #include "core/judge/run_calls.h"
-#include "core/judge/test_report.h"
-#include "core/value/wire.h"
+#include "core/judge/test_process.h"
 
+// The sealed cases run first, and the others afterwards in a fresh shared process. A run that one
+// case cuts short starts again for the rest, where the driver allows that.
 namespace proctor {
 namespace {
 
-using Ending = TestReport::Ending;
-using Event = sandbox::Supervisor::Event;
+using Run = Remainder (*)(Trial&, const TestProgram&, const Value::Map&);
 
-// A process whose pipes have closed is normally gone within a millisecond.
-constexpr Seconds time_to_die{2};
+constexpr int most_restarts = 30;
+constexpr int most_stalls = 5;
+constexpr std::size_t most_obstacles_noted = 20;
 
-/// Sends the tests their request, and gives the report that will hear them.
-TestReport begin(const Trial& trial, const TestProgram& tests, Program& program,
-                 sandbox::Process& process) {
-  const std::string token = random_token();
-  // The same on every run, yet not known to a solution that cannot read the tests.
-  const auto seed = std::stoll(sha256("seed" + tests.file.content).substr(0, 8), nullptr, 16);
-  program.request.insert(
-      program.request.end(),
-      {{"token", token}, {"fail_fast", trial.settings.fail_fast}, {"seed", seed}});
-  process.send(wire::frame(std::move(program.request)));
-  process.finish_sending();
-  return TestReport(token);
+bool is_waiting(const CaseResult& result, Integrity integrity) {
+  return result.status == Status::not_run && result.integrity == integrity;
 }
 
-Event listen(sandbox::Supervisor& supervisor, TestReport& report) {
-  Event event = Event::frame;
-  while (report.ending == Ending::none && (event = supervisor.next()) == Event::frame) {
-    report.hear(supervisor.frame());
-  }
-  if (report.ending == Ending::own_exit) event = supervisor.next();
-  return event;
-}
-
-/// How the tests' own process ended, where it did not say so itself.
-void explain_ending(const Trial& trial, TestReport& report, Event event,
-                    const sandbox::Process& tests) {
-  if (report.ending != Ending::none && report.ending != Ending::own_exit) return;
-  const sandbox::Exit& exit = *tests.exit();
-  if (report.ending == Ending::none || event != Event::ended ||
-      exit.cause != sandbox::Exit::Cause::exited) {
-    report.failure = trial.cut_short(event, tests);
-  } else if (exit.code != 0) {
-    report.failure = {Status::wrong_answer, cat("the tests exited with code ", exit.code)};
-  }
-}
-
-void throw_fault_of_the_tests(const TestReport& report) {
-  if (report.ending == Ending::unfit) throw InputError(report.reason);
-  if (report.ending == Ending::missing) throw MissingToolchain(report.reason, report.remedy);
-}
-
-/// `only` is null for all cases, or the names of those to run.
-void run_shared(Trial& trial, const TestProgram& tests, Value only) {
-  std::optional<Program> program = trial.build(Purpose::shared_tests, &tests);
-  if (!program) {
-    trial.verdict.cases = {{.name = tests.file.name}};
-    return;
-  }
-  program->request.emplace_back("only", std::move(only));
-  sandbox::Process process(*program->box, program->job);
-  TestReport report = begin(trial, tests, *program, process);
-  sandbox::Supervisor supervisor(process, trial.settings.timeout);
-  const Event event = listen(supervisor, report);
-
-  throw_fault_of_the_tests(report);
-  const std::optional<Failure> limit = trial.finish(process);
-  explain_ending(trial, report, event, process);
-  const bool garbled = event == Event::ended && supervisor.has_unread_bytes() &&
-                       process.exit()->cause == sandbox::Exit::Cause::exited;
-  if (garbled || report.ending == Ending::lost || report.ending == Ending::unsealable) {
-    report.failure = broke_protocol();
-  }
-  if (limit) report.failure = limit;
-  std::move(report).write_to(trial, tests.file.name);
-}
-
-/// What a sealed run leaves to a shared one: everything, or some cases.
-struct Unsealed {
-  std::optional<std::string> obstacle;
-  std::vector<TestReport::Deferral> cases;
-};
-
-Unsealed run_sealed(Trial& trial, const TestProgram& tests) {
-  Build built =
-      trial.lane.runtime(trial.language)
-          .build({Purpose::sealed_tests, trial.submission, &tests, trial.settings.memory});
-  if (const auto* unsealable = std::get_if<Unsealable>(&built)) return {unsealable->reason};
-  std::optional<Program> test_side = trial.accept(std::move(built));
-  std::optional<Program> solution_side;
-  if (test_side) solution_side = trial.build(Purpose::sealed_solution, &tests);
-  if (!solution_side) {
-    trial.verdict.cases = {{.name = tests.file.name}};
-    return {};
-  }
-
-  Pipe to_solution = make_pipe();
-  Pipe to_tests = make_pipe();
-  sandbox::Process test_process(*test_side->box, test_side->job,
-                                {.extra = {to_tests.read.get(), to_solution.write.get()}});
-  sandbox::Process solution(*solution_side->box, solution_side->job,
-                            {.extra = {to_solution.read.get(), to_tests.write.get()}});
-  // Each must see the end of its pipe when the other is gone.
-  to_solution = {};
-  to_tests = {};
-  TestReport report = begin(trial, tests, *test_side, test_process);
-  solution.send(wire::frame(std::move(solution_side->request)));
-  solution.finish_sending();
-
-  sandbox::Supervisor supervisor(test_process, trial.settings.timeout, &solution);
-  const Event event = listen(supervisor, report);
-  if (report.ending == Ending::unsealable) return {report.reason};
-  throw_fault_of_the_tests(report);
-
-  const std::optional<Failure> test_limit = trial.finish(test_process);
-  const std::optional<Failure> solution_limit =
-      report.ending == Ending::lost ? trial.finish(solution, time_to_die) : trial.finish(solution);
-  explain_ending(trial, report, event, test_process);
-  if (report.ending == Ending::lost) report.failure = trial.cut_short(Event::ended, solution);
-  if (test_limit) report.failure = test_limit;
-  if (solution_limit) report.failure = solution_limit;
-  Unsealed left{.cases = std::move(report.deferred)};
-  std::move(report).write_to(trial, tests.file.name);
-  return left;
-}
-
-/// Runs the deferred cases in a fresh shared process. Nothing that it reports touches a sealed
-/// case.
-void run_deferred(Trial& trial, const TestProgram& tests,
-                  const std::vector<TestReport::Deferral>& deferred) {
-  Value::List names;
-  for (const auto& [name, reason] : deferred) names.emplace_back(name);
-  std::vector<CaseResult> cases = std::exchange(trial.verdict.cases, {});
-  run_shared(trial, tests, std::move(names));
-  for (CaseResult& result : trial.verdict.cases) {
-    result.integrity = Integrity::shared;
+/// Puts a later run's results where they were planned. `FILE` holds the place of all `FILE::CASE`.
+/// A later run can add a failure, but never changes a result that is already there.
+void merge(std::vector<CaseResult>& cases, std::vector<CaseResult> later) {
+  std::vector<std::string> opened;
+  for (CaseResult& result : later) {
+    const std::string file = result.name.substr(0, result.name.find("::"));
     const auto place = std::ranges::find_if(cases, [&](const CaseResult& planned) {
-      return planned.integrity == Integrity::shared && planned.status == Status::not_run &&
-             planned.name == result.name;
+      return is_waiting(planned, result.integrity) &&
+             (planned.name == result.name || planned.name == file);
     });
-    if (place != cases.end()) {
+    const bool fails = result.status != Status::passed && result.status != Status::not_run;
+    const auto is_same = [&](const CaseResult& known) { return known.name == result.name; };
+    if (place == cases.end()) {
+      const auto known = std::ranges::find_if(cases, is_same);
+      if (fails && known == cases.end()) cases.push_back(std::move(result));
+    } else if (is_same(*place)) {
       *place = std::move(result);
-    } else if (result.status != Status::passed && result.status != Status::not_run) {
-      cases.push_back(std::move(result));
+    } else {
+      opened.push_back(file);
+      cases.insert(place, std::move(result));
     }
   }
-  trial.verdict.cases = std::move(cases);
+  std::erase_if(cases, [&](const CaseResult& result) {
+    return result.status == Status::not_run && std::ranges::count(opened, result.name) > 0;
+  });
 }
 
-void note_unsealed(Trial& trial, const std::string& obstacle) {
-  const std::optional<Integrity> wanted = trial.settings.integrity;
-  if (wanted == Integrity::sealed) throw InputError("these tests cannot be sealed: " + obstacle);
-  const std::string note = "not sealed: " + obstacle;
-  std::vector<std::string>& notes = trial.verdict.notes;
-  if (!wanted && std::ranges::count(notes, note) == 0) notes.push_back(note);
-}
+class ProgramRun {
+ public:
+  ProgramRun(Trial& trial, const ProgramTests& tests) : trial_(trial), tests_(tests.program) {
+    if (!tests.literal) return;
+    Value::List names;
+    for (const CallTests::Prepared& call : tests.literal->calls()) names.emplace_back(call.name);
+    assertions_ = std::move(names);
+  }
+
+  void run() {
+    Remainder left{.obstacle = cat("a ", trial_.language.name,
+                                   " test program runs in the solution's process; --cases and "
+                                   "--io are sealed")};
+    if (trial_.language.seals_test_programs && trial_.settings.integrity != Integrity::shared) {
+      left = run_sealed(trial_, tests_, choice({}));
+    }
+    if (left.obstacle) {
+      note_unsealed(*left.obstacle);
+      resume(run_shared, Integrity::shared, run_shared(trial_, tests_, choice({})));
+      return;
+    }
+    resume(run_sealed, Integrity::sealed, left);
+    defer_what_the_reference_cannot_seal();
+    for (const auto& [name, reason] : left.deferred) note_unsealed(reason);
+    if (!is_over())
+      resume(run_shared, Integrity::shared, run_waiting(run_shared, Integrity::shared));
+  }
+
+ private:
+  Value::Map choice(Value only) const {
+    return {{"only", std::move(only)}, {"assertions", assertions_}};
+  }
+
+  std::vector<CaseResult>& cases() const { return trial_.verdict.cases; }
+
+  bool is_over() const {
+    return trial_.failed || (trial_.settings.fail_fast && trial_.verdict.first_failure());
+  }
+
+  Remainder run_waiting(Run run, Integrity integrity) {
+    Value::List names;
+    for (const CaseResult& result : cases()) {
+      if (is_waiting(result, integrity)) names.emplace_back(result.name);
+    }
+    if (names.empty()) return {};
+    std::vector<CaseResult> earlier = std::exchange(cases(), {});
+    Remainder left = run(trial_, tests_, choice(std::move(names)));
+    merge(earlier, std::move(cases()));
+    cases() = std::move(earlier);
+    return left;
+  }
+
+  void resume(Run run, Integrity integrity, const Remainder& first) {
+    bool resumable = first.resumable;
+    for (int restarts = 0; resumable && restarts < most_restarts && !is_over(); ++restarts) {
+      if (std::ranges::count(cases(), Status::time_limit, &CaseResult::status) >= most_stalls)
+        break;
+      resumable = run_waiting(run, integrity).resumable;
+    }
+  }
+
+  /// The reference alone picks the cases. It is asked only after a failure, which saves its run.
+  void defer_what_the_reference_cannot_seal() {
+    const CaseResult* first = trial_.verdict.first_failure();
+    if (tests_.reference.empty() || !first || first->status == Status::compile_error) return;
+    const std::vector<std::string> names = cases_needing_one_process(trial_, tests_, choice({}));
+    if (std::ranges::count(names, first->name) == 0 && trial_.settings.fail_fast) return;
+    if (names.empty()) return;
+    if (trial_.settings.fail_fast) run_to_the_end();
+    for (CaseResult& result : cases()) {
+      if (result.status == Status::passed || std::ranges::count(names, result.name) == 0) continue;
+      note_unsealed("the reference passes " + result.name + " only in one process");
+      result = {.name = result.name, .integrity = Integrity::shared};
+    }
+  }
+
+  void run_to_the_end() {
+    RunSettings settings = trial_.settings;
+    settings.fail_fast = false;
+    Trial whole{trial_.lane, trial_.language, trial_.submission, settings};
+    run_sealed(whole, tests_, choice({}));
+    if (!whole.failed) cases() = std::move(whole.verdict.cases);
+  }
+
+  void note_unsealed(const std::string& obstacle) {
+    const std::optional<Integrity> wanted = trial_.settings.integrity;
+    if (wanted == Integrity::sealed) throw InputError("these tests cannot be sealed: " + obstacle);
+    const std::string note = "not sealed: " + obstacle;
+    std::vector<std::string>& notes = trial_.verdict.notes;
+    if (wanted || std::ranges::count(notes, note) > 0) return;
+    if (++obstacles_noted_ <= most_obstacles_noted) notes.push_back(note);
+  }
+
+  Trial& trial_;
+  const TestProgram& tests_;
+  Value assertions_;  ///< The names of a literal script's cases, which its program keeps.
+  std::size_t obstacles_noted_ = 0;
+};
 
 }  // namespace
 
 void run_program(Trial& trial, const ProgramTests& tests) {
-  Unsealed left{
-      .obstacle = cat("a ", trial.language.name,
-                      " test program runs in the solution's process; --cases and --io are sealed")};
-  if (trial.language.seals_test_programs && trial.settings.integrity != Integrity::shared) {
-    if (tests.literal && run_literal_calls(trial, *tests.literal)) return;
+  if (tests.literal && trial.settings.integrity != Integrity::shared) {
+    if (run_literal_calls(trial, *tests.literal)) return;
     trial.verdict = {};
     trial.failed = false;
-    left = run_sealed(trial, tests.program);
   }
-  if (left.obstacle) {
-    note_unsealed(trial, *left.obstacle);
-    run_shared(trial, tests.program, {});
-    for (CaseResult& result : trial.verdict.cases) result.integrity = Integrity::shared;
-    return;
+  ProgramRun(trial, tests).run();
+  Verdict& verdict = trial.verdict;
+  if (!verdict.cases.empty() && verdict.skipped() == verdict.cases.size()) {
+    verdict.cases.push_back({.name = tests.program.file.name,
+                             .status = Status::incomplete,
+                             .message = "every test was skipped",
+                             .integrity = verdict.cases.front().integrity});
   }
-  for (const auto& [name, reason] : left.cases) note_unsealed(trial, reason);
-  const bool stopped = trial.failed || (trial.settings.fail_fast && trial.verdict.first_failure());
-  if (!left.cases.empty() && !stopped) run_deferred(trial, tests.program, left.cases);
 }
 
 }  // namespace proctor

@@ -1,6 +1,8 @@
 #include "core/judge/test_report.h"
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 #include "core/base/text.h"
 #include "core/value/wire.h"
@@ -42,6 +44,11 @@ void TestReport::take(const Value& event) {
     }
   } else if (kind == "start") {
     running_ = case_named(event.at(2).text());
+    restarts_clock = resumable_;
+  } else if (kind == "ready") {
+    restarts_clock = !std::exchange(ready_, true);
+  } else if (kind == "resumable") {
+    resumable_ = true;
   } else if (kind == "case" || kind == "skipped") {
     const std::string& name = event.at(2).text();
     const bool started = running_ && cases[*running_].name == shorten(name, longest_name);
@@ -99,7 +106,10 @@ void TestReport::write_to(Trial& trial, const std::string& file_name) && {
     cases.push_back({.name = file_name});
   }
   trial.verdict.cases = std::move(cases);
-  trial.verdict.notes.insert(trial.verdict.notes.end(), notes.begin(), notes.end());
+  std::set<std::string> known(trial.verdict.notes.begin(), trial.verdict.notes.end());
+  for (const std::string& note : notes) {
+    if (known.insert(note).second) trial.verdict.notes.push_back(note);
+  }
   for (const Signal& signal : signals) trial.verdict.signal(signal.kind, signal.detail);
   if (!failure) return;
   if (running_) {

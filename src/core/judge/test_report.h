@@ -31,6 +31,9 @@ class TestReport {
 
   void hear(std::string_view frame);
 
+  /// Whether a case cut the run short, and the driver can run the remaining ones by name.
+  bool can_resume() const { return resumable_ && failure && running_; }
+
   /// Lays `failure` on the case that was running. A file without cases becomes one, so named.
   void write_to(Trial& trial, const std::string& file_name) &&;
 
@@ -41,6 +44,7 @@ class TestReport {
   std::vector<std::string> notes;
   std::vector<Signal> signals;
   std::vector<Deferral> deferred;
+  bool restarts_clock = false;  ///< Set by an event after which the time limit begins anew.
 
  private:
   void take(const Value& event);
@@ -49,6 +53,8 @@ class TestReport {
   std::string token_;
   std::multimap<std::string, std::size_t> not_run_;
   std::optional<std::size_t> running_;
+  bool ready_ = false;
+  bool resumable_ = false;
 };
 
 }  // namespace proctor

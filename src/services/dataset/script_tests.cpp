@@ -4,7 +4,6 @@
 #include "core/base/text.h"
 #include "services/dataset/assertion_rules.h"
 #include "services/dataset/formats/evalplus_tests.h"
-#include "services/dataset/source.h"
 #include "services/dataset/tools.h"
 
 namespace proctor {
@@ -34,15 +33,7 @@ Tests script_tests(Judge& judge, const Problem& problem, const Value& analysis) 
   if (const Value& tables = analysis["tables"]; !tables.is_null()) {
     return evalplus_table_tests(judge, problem, tables, sha256(script));
   }
-  const std::string text = script + analysis["ending"].text();
-  if (analysis["is_suite"].boolean()) {
-    // Only in a file that imports the solution does the judge look for tests that nothing calls,
-    // and for what cannot be sealed.
-    const std::string start = cat(analysis["prelude"].text(), "\nfrom solution import ",
-                                  join(analysis["entry_points"].texts(), ", "), '\n');
-    return {ProgramTests{{.file = {"tests.py", with_start(start, text)}}}, sha256(script)};
-  }
-  ProgramTests tests{{.file = {"tests.py", text},
+  ProgramTests tests{{.file = {"tests.py", script + analysis["ending"].text()},
                       .shares_globals = true,
                       .prelude = analysis["prelude"].text(),
                       .entry_points = analysis["entry_points"].texts()}};

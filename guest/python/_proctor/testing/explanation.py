@@ -2,8 +2,8 @@
 
 import _ast
 
-from _proctor import failures
-from _proctor.testing import instruments
+from _proctor import failures, loading
+from _proctor.testing import assertions, origins
 from _proctor.testing.source import Source, walk
 
 TYPE_CHECKING = False
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from types import TracebackType
     from typing import Any
 
-    from _proctor.testing.report import Failure
+    from _proctor.testing.origins import Failure
 
 # The methods of `unittest` that compare two values, and what they call them.
 COMPARISONS = {
@@ -24,30 +24,9 @@ COMPARISONS = {
     "assertSetEqual": ("set1", "set2"),
     "assertIs": ("expr1", "expr2"),
 }
+SKIPS = ("SkipTest", "Skipped", "XFailed")
+LONGEST_QUOTE = 300
 HARMLESS = (_ast.Constant, _ast.Name, _ast.List, _ast.Tuple, _ast.Set, _ast.Dict, _ast.UnaryOp)
-
-
-def _entries(error: BaseException) -> "list[TracebackType]":
-    entries = []
-    entry = error.__traceback__
-    while entry is not None:
-        entries.append(entry)
-        entry = entry.tb_next
-    return entries
-
-
-def _file(entry: "TracebackType") -> "str | None":
-    return failures.users_file(entry.tb_frame.f_code.co_filename)
-
-
-def is_from_solution(error: BaseException, solution: str, tests: str) -> bool:
-    if (place := getattr(error, "__solution_traceback__", None)) is not None:
-        # Without a frame, the tests asked for a name or made a call that the solution lacks.
-        return bool(place) or not isinstance(error, Exception)
-    files = [name for name in map(_file, _entries(error)) if name in (solution, tests)]
-    if isinstance(error, SystemExit):
-        return solution in files
-    return files[-1:] == [solution]
 
 
 def _is_literal(node: "Any") -> bool:
@@ -65,46 +44,66 @@ def _arguments(call: "Any", entry: "TracebackType") -> object:
     return [eval(compile(_ast.Expression(node), "<input>", "eval"), names) for node in nodes]
 
 
-def _compared_nodes(entry: "TracebackType") -> "tuple[Any, Any, int]":
-    """The two expressions of the assertion at this place, and its first line."""
-    source, line = Source(str(_file(entry))), entry.tb_lineno
-    for node in source.all(_ast.Assert):
-        if node.lineno <= line <= node.end_lineno and instruments.is_comparison(node.test):
-            return node.test.left, node.test.comparators[0], node.lineno
-    for node in source.all(_ast.Call):
-        if node.lineno <= line <= node.end_lineno and len(node.args) > 1:
-            if getattr(node.func, "attr", "").startswith("assert"):
-                return node.args[0], node.args[1], 0
-    return None, None, 0
+def _assertion_at(entry: "TracebackType") -> "Any":
+    """The `assert`, or the call of an assertion method, at this place."""
+    source, line = Source(str(origins.file_of(entry))), entry.tb_lineno
+    for node in source.all(_ast.Assert, _ast.Call):
+        if node.lineno <= line <= node.end_lineno:
+            if type(node) is _ast.Assert or getattr(node.func, "attr", "").startswith("assert"):
+                return node
+    return None
 
 
-def _compared_values(error: BaseException) -> "Failure":
-    entries = _entries(error)
-    last = max(index for index, entry in enumerate(entries) if _file(entry))
+def _text_of(node: "Any", entry: "TracebackType") -> str:
+    lines = loading.read_source(str(origins.file_of(entry))).splitlines()
+    lines = lines[node.lineno - 1 : node.end_lineno]
+    lines[-1] = lines[-1][: node.end_col_offset]
+    lines[0] = lines[0][node.col_offset :]
+    text = b" ".join(line.strip() for line in lines).decode("utf-8", "replace")
+    return text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "..."
+
+
+def _details(error: BaseException) -> "Failure":
+    """What a failed assertion compared, and its text where it has no message."""
+    entries = origins.entries(error)
+    last = max(index for index, entry in enumerate(entries) if origins.file_of(entry))
+    node = _assertion_at(entries[last])
+    details: Failure = {}
     values = None
+    left = right = None
+    if type(node) is _ast.Assert:
+        if not error.args:
+            details["message"] = "AssertionError: " + _text_of(node, entries[last])
+        if assertions.is_comparison(node.test):
+            left, right = node.test.left, node.test.comparators[0]
+            values = assertions.compared(error)
+    elif node and len(node.args) > 1:
+        left, right = node.args[:2]
     for entry in entries[last + 1 :]:
         if not values and (names := COMPARISONS.get(entry.tb_frame.f_code.co_name)):
             values = tuple(entry.tb_frame.f_locals[name] for name in names)
-    if not values and not instruments.failed_comparison:
-        return {}
-    left, right, line = _compared_nodes(entries[last])
-    if not (values := values or instruments.failed_comparison.get(line)):
-        return {}
+    if not values:
+        return details
     got, expected = values
     if left and _is_literal(left) and not _is_literal(right):
         got, expected, left = expected, got, right
-    arguments = _arguments(left, entries[last])
-    return {"expected": expected, "got": got, **({"input": arguments} if arguments else {})}
+    details.update(expected=expected, got=got)
+    try:
+        if arguments := _arguments(left, entries[last]):
+            details["input"] = arguments
+    except Exception:
+        pass  # A name has been deleted since.
+    return details
 
 
-def explain(error: BaseException, solution: str, tests: str) -> "Failure":
+def explain(error: BaseException) -> "Failure":
     if failures.is_compile_error(error) and not hasattr(error, "__solution_traceback__"):
         return failures.describe(error, "compile_error")
-    if is_from_solution(error, solution, tests) or isinstance(error, MemoryError):
+    if origins.is_from_solution(error) or isinstance(error, MemoryError):
         failure = failures.of_solution(error)
         if failure["status"] == "compile_error":
             failure["status"] = "runtime_error"
-        if any(base.__name__ in ("SkipTest", "Skipped") for base in type(error).__mro__):
+        if any(base.__name__ in SKIPS for base in type(error).__mro__):
             failure.update(status="incomplete", message="the solution tried to skip the tests")
         places = (failure["traceback"], getattr(error, "__solution_traceback__", ""))
         failure["traceback"] = "\n".join(str(place) for place in places if place)
@@ -113,7 +112,7 @@ def explain(error: BaseException, solution: str, tests: str) -> "Failure":
     failure = failures.describe(error, "wrong_answer")
     if isinstance(error, AssertionError):
         try:
-            failure.update(_compared_values(error))
+            failure.update(_details(error))
         except Exception:
             pass  # The message and the line still tell the story.
     return failure

@@ -1,41 +1,39 @@
-"""Adds probes to the test file: which values a failed `assert` compared, and which tests ran."""
+"""Compiles a trusted file with calls of the probes in `assertions.py`."""
 
 import _ast
-import builtins
 
+from _proctor import loading
+from _proctor.interpreter import WORK_FOLDER
+from _proctor.testing import assertions, checks
 from _proctor.testing.source import FUNCTIONS, is_test_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from types import CodeType
+    from typing import Any, Callable
 
     from _proctor.testing.source import Source
 
-entered: "set[int]" = set()  # The first lines of the test functions that were called.
-failed_comparison: "dict[int, tuple[object, object]]" = {}  # By line.
-_operands: "list[object]" = []
+LOAD = _ast.Load()
+BLOCKS = ("body", "orelse", "finalbody")
 
 
-def _operand(value: object) -> object:
-    _operands.append(value)
-    return value
+def place_of(node: "Any") -> "dict[str, Any]":
+    return {
+        "lineno": node.lineno,
+        "col_offset": node.col_offset,
+        "end_lineno": node.end_lineno,
+        "end_col_offset": node.end_col_offset,
+    }
 
 
-def _outcome(result: object, line: int) -> object:
-    right, left = _operands.pop(), _operands.pop()
-    failed_comparison.clear()
-    if result is not True:
-        failed_comparison[line] = left, right
-    return result
+def probe(name: str, place: "dict[str, Any]", *arguments: "Any") -> "Any":
+    return _ast.Call(_ast.Name(name, LOAD, **place), list(arguments), [], **place)
 
 
-def _place(node: "Any") -> "dict[str, Any]":
-    names = ("lineno", "col_offset", "end_lineno", "end_col_offset")
-    return {name: getattr(node, name) for name in names}
-
-
-def _probe(name: str, place: "dict[str, Any]", *arguments: "Any") -> "Any":
-    return _ast.Call(_ast.Name(name, _ast.Load(), **place), list(arguments), [], **place)
+def probe_statement(name: str, place: "dict[str, Any]", *constants: "Any") -> "Any":
+    arguments = [_ast.Constant(value, **place) for value in constants]
+    return _ast.Expr(probe(name, place, *arguments), **place)
 
 
 def first_line(function: "Any") -> int:
@@ -44,24 +42,99 @@ def first_line(function: "Any") -> int:
     return line
 
 
-def is_comparison(test: "Any") -> bool:
-    return type(test) is _ast.Compare and [type(op) for op in test.ops] in ([_ast.Eq], [_ast.Is])
+class Instruments:
+    """Changes a tree for as long as it takes to compile it, since it is analysed afterwards too."""
 
+    def __init__(self, source: "Source", is_solutions: "Callable[[Any], bool]") -> None:
+        self.source = source
+        self.is_solutions = is_solutions
+        self.replacements: dict[Any, list[Any]] = {}  # Statements, and what is to stand there.
+        self._surrounded: list[tuple[Any, Any]] = []
+        self._changes: list[tuple[Any, str, object]] = []
 
-def add_probes(source: "Source") -> None:
-    # No program can spell these names, and `globals()` does not show them.
-    vars(builtins).update({"@operand": _operand, "@outcome": _outcome, "@enter": entered.add})
-    for node in source.all(_ast.Assert):
-        test = node.test
-        if is_comparison(test):
-            place = _place(test)
-            test.left = _probe("@operand", place, test.left)
-            test.comparators = [_probe("@operand", place, test.comparators[0])]
-            node.test = _probe("@outcome", place, test, _ast.Constant(node.lineno, **place))
-    for node in source.all(*FUNCTIONS):
-        if is_test_name(node.name):
-            first = node.body[0]
-            place = _place(first)
-            has_docstring = type(first) is _ast.Expr and type(first.value) is _ast.Constant
-            probe = _probe("@enter", place, _ast.Constant(first_line(node), **place))
-            node.body.insert(int(has_docstring), _ast.Expr(probe, **place))
+    def surround(self, statement: "Any", block: "Any") -> None:
+        """Makes the statement, with its probes, the body of `block`."""
+        self._surrounded.append((statement, block))
+
+    def compile(self, *parts: "list[Any]") -> "list[CodeType]":
+        """A code object for each list of top-level statements."""
+        path = f"{WORK_FOLDER}/{self.source.filename}"
+        try:
+            self._add_probes()
+            trees = [_ast.Module(self._replaced(part), []) for part in parts]
+            return [compile(tree, path, "exec", dont_inherit=True) for tree in trees]
+        except RecursionError:
+            if parts[1:]:
+                raise
+            return [loading.compile_file(self.source.filename)]
+        finally:
+            for node, field, value in reversed(self._changes):
+                setattr(node, field, value)
+
+    def _set(self, node: "Any", field: str, value: object) -> None:
+        self._changes.append((node, field, getattr(node, field)))
+        setattr(node, field, value)
+
+    def _replaced(self, statements: "list[Any]") -> "list[Any]":
+        return [each for old in statements for each in self.replacements.get(old, (old,))]
+
+    def _add_probes(self) -> None:
+        source = self.source
+        for node in source.all(_ast.Assert):
+            self._watch_assert(node)
+        for node in source.all(_ast.Expr, _ast.With, _ast.AsyncWith, _ast.Raise):
+            if node not in self.replacements and (watched := self._watched(node)):
+                self.replacements[node] = watched
+        for node, block in self._surrounded:
+            block.body = self.replacements.get(node, [node])
+            self.replacements[node] = [block]
+        handlers = [
+            (handler, checks.is_meant(handler, block))
+            for block in source.all(_ast.Try)
+            for handler in block.handlers
+        ]
+        if self.replacements:
+            for kind, nodes in source.index.items():
+                if issubclass(kind, _ast.expr) or kind is _ast.Module:
+                    continue
+                for field in set(BLOCKS).intersection(kind._fields):  # type: ignore[attr-defined]
+                    for node in nodes:
+                        self._set(node, field, self._replaced(getattr(node, field)))
+        for handler, is_meant in handlers:
+            caught = probe_statement("@caught", place_of(handler.body[0]), is_meant)
+            self._set(handler, "body", [caught, *handler.body])
+        for node in source.all(*FUNCTIONS):
+            if is_test_name(node.name):
+                self._watch_entry(node)
+
+    def _watch_assert(self, node: "Any") -> None:
+        test, place = node.test, place_of(node)
+        if assertions.is_comparison(test):
+            self._set(test, "left", probe("@operand", place, test.left))
+            self._set(test, "comparators", [probe("@operand", place, test.comparators[0])])
+            self._set(node, "test", probe("@outcome", place, test))
+        self._set(node, "msg", probe("@fail", place, *filter(None, [node.msg])))
+
+    def _watched(self, node: "Any") -> "list[Any]":
+        """A statement that may fail as an assertion does, inside a `try` that records that."""
+        expected = checks.expectations(node)
+        if not (expected or checks.is_check(node) or checks.is_dead_end(node)):
+            return []
+        place = place_of(node)
+        again = _ast.Raise(None, None, **place)
+        # A class of the solution's choosing could be AssertionError itself.
+        if not expected or any(call.args and self.is_solutions(call.args[0]) for call in expected):
+            body = [probe_statement("@raised", place), again]
+            return [
+                _ast.Try([node], [_ast.ExceptHandler(None, None, body, **place)], [], [], **place)
+            ]
+        handler = _ast.ExceptHandler(None, None, [probe_statement("@unmet", place), again], **place)
+        block = _ast.Try([node], [handler], [], [probe_statement("@leave", place)], **place)
+        return [probe_statement("@expect", place), block]
+
+    def _watch_entry(self, function: "Any") -> None:
+        first = function.body[0]
+        after = int(type(first) is _ast.Expr and type(first.value) is _ast.Constant)
+        key = (self.source.filename, first_line(function))
+        entry = probe_statement("@enter", place_of(first), key)
+        self._set(function, "body", [*function.body[:after], entry, *function.body[after:]])

@@ -10,15 +10,15 @@ import sys
 from _frozen_importlib_external import PathFinder
 
 from _proctor.proxy.classes import SPECIAL_ATTRIBUTES, SPECIAL_METHODS, is_special
-from _proctor.testing import portable, star_import
+from _proctor.testing import portable
 from _proctor.testing.source import FUNCTIONS, chain, is_test_name, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Iterator, Tuple
 
-    from _proctor.testing.program import Program
     from _proctor.testing.source import Source
+    from _proctor.testing.suite import Suite
 
     Findings = Iterator[Tuple[Any, str]]
 
@@ -37,17 +37,15 @@ def _is_installed(module: str) -> bool:
 
 
 class Inspection:
-    def __init__(self, program: "Program", source: "Source") -> None:
+    def __init__(self, program: "Suite", source: "Source") -> None:
         self.program = program
         self.source = source
         self.bound = source.bound_names()
-        self.star_names = star_import.names_of(program, source) - self.bound
+        self.solution = min(program.solution_modules)
         self.calls = source.all(_ast.Call)
 
     def is_solutions(self, node: "Any") -> bool:
-        names = chain(node)
-        is_imported = self.source.path(node)[:1] == [self.program.solution_module]
-        return is_imported or (bool(names) and names[0] in self.star_names)
+        return self.program.is_solutions(self.source, node)
 
     def builtin_calls(self, *names: str) -> "list[Any]":
         own = set(names) - self.bound
@@ -59,7 +57,7 @@ class Inspection:
         calls = {id(call.func): call for call in self.calls}
         for node in source.all(_ast.Attribute, _ast.Name):
             path = [] if id(node) in inner else source.path(node)
-            if not path or path[0] == program.solution_module or path[0] in program.support:
+            if not path or path[0] == self.solution or path[0] in program.support:
                 continue
             if path[:3] == ["unittest", "mock", "patch"] and id(node) in calls:
                 patched = [".".join(source.path(a) or _texts(a)) for a in calls[id(node)].args]
@@ -67,7 +65,7 @@ class Inspection:
                     continue
             # A helper that has no hold on the solution can only parse text.
             is_helper = source is not program.sources[0]
-            if path[0] == "ast" and is_helper and program.solution_module not in source.modules:
+            if path[0] == "ast" and is_helper and self.solution not in source.modules:
                 continue
             if not portable.is_portable(path) and _is_installed(path[0]):
                 yield node, "uses " + ".".join(path)
@@ -84,7 +82,7 @@ class Inspection:
             whole = ".".join(self.source.path(node))
             if not path or whole.startswith(portable.ASSIGNABLE):
                 continue
-            if path[0] != self.program.solution_module or len(path) == 1:
+            if path[0] != self.solution or len(path) == 1:
                 yield node, "changes " + (whole or ".".join(path))
 
     def files(self) -> "Findings":
@@ -188,13 +186,6 @@ class Inspection:
                 if state.intersection(chain(node)[:1]) - set(vars(builtins)):
                     yield node, "keeps state that the solution may share"
 
-    def unclear_names(self) -> "Findings":
-        if self.program.solution_module in self.source.starred and not self.star_names:
-            yield (
-                self.source.all(_ast.ImportFrom)[0],
-                "does not show which names are the solution's",
-            )
-
 
 CHECKS = (
     Inspection.libraries,
@@ -204,11 +195,10 @@ CHECKS = (
     Inspection.subclasses,
     Inspection.coroutines,
     Inspection.support_state,
-    Inspection.unclear_names,
 )
 
 
-def find(program: "Program") -> "str | None":
+def find(program: "Suite") -> "str | None":
     for source in program.sources:
         inspection = Inspection(program, source)
         for check in CHECKS:

@@ -5,12 +5,13 @@ from _thread import RLock
 from posix import _exit
 
 from _proctor import wire
+from _proctor.testing import assertions, origins
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Dict, NoReturn
+    from typing import Any, Callable, NoReturn
 
-    Failure = Dict[str, object]
+    from _proctor.testing.origins import Failure
 
 VALUES = ("input", "expected", "got")
 
@@ -24,8 +25,13 @@ class Report:
         self.tests: str = request["tests"]
         self.process = posix.getpid()
         self.lock = RLock()
-        self.cases = self.failed = self.skipped = 0
+        self.cases = self.failed = 0
         self.spoiled: Failure | None = None
+        self.unfit = ""  # Why the tests, should they run to their end, have judged nothing.
+        # Ends the run with an error, if the exception is a fault of the tests' own.
+        self.check_fault: Callable[[BaseException], None] = lambda error: None
+        self.before_outcome: Callable[[], None] = lambda: None
+        self._signals: set[tuple[str, str]] = set()
 
     def send(self, kind: str, *details: object) -> None:
         # A fork of the tests or of a shared solution may come this way too.
@@ -46,8 +52,18 @@ class Report:
     def lost(self) -> "NoReturn":
         self.leave("lost")
 
+    def signal(self, kind: str, detail: str) -> None:
+        if (kind, detail) not in self._signals:
+            self._signals.add((kind, detail))
+            self.send("signal", kind, detail[:2000])
+
     def abort(self, status: str, message: str, traceback: str = "") -> "NoReturn":
-        self.leave("end", {"status": status, "message": message[:2000], "traceback": traceback})
+        self._stop({"status": status, "message": message[:2000], "traceback": traceback})
+
+    def _stop(self, failure: "Failure") -> "NoReturn":
+        if failure["status"] == "incomplete" and str(failure["message"]).startswith("the solution"):
+            self.signal("exited", str(failure["message"]))
+        self.leave("end", failure)
 
     def spoil(self, error: Exception) -> Exception:
         """Fails the current case, even if it catches the error."""
@@ -58,18 +74,33 @@ class Report:
         """Ends the run instead, if the solution has exited, skipped or run out of memory."""
         from _proctor.testing import explanation
 
-        failure = explanation.explain(error, self.solution, self.tests)
+        self.check_fault(error)
+        failure = explanation.explain(error)
         if failure["status"] in ("incomplete", "memory_limit"):
-            self.leave("end", failure)
+            self._stop(failure)
         return failure
 
-    def is_from_solution(self, error: BaseException) -> bool:
-        from _proctor.testing import explanation
+    def forgive(self) -> None:
+        """The tests expected this case to fail."""
+        assertions.failed.clear()
+        self.spoiled = None
 
-        return explanation.is_from_solution(error, self.solution, self.tests)
+    def outcome(self, failure: "Failure | None") -> "Failure | None":
+        """Adds what went wrong since the last case and never reached the runner."""
+        self.before_outcome()
+        failure, self.spoiled = failure or self.spoiled, None
+        if assertions.failed and not failure:
+            record = assertions.failed[0]
+            failure = self.explain(record.error)
+            if not record.is_accounted_for:
+                place = str(failure["traceback"]).partition("\n")[0]
+                self.signal("swallowed_assertion", f"the assertion at {place} failed unheard")
+            failure["message"] = f"{failure['message']} (it was caught, and still counts)"
+        assertions.failed.clear()
+        return failure
 
     def case(self, name: str, failure: "Failure | None") -> None:
-        failure, self.spoiled = failure or self.spoiled, None
+        failure = self.outcome(failure)
         self.cases += 1
         self.send("case", name, failure)
         if failure:
@@ -78,10 +109,16 @@ class Report:
                 self.leave("end", None)
 
     def skip(self, name: str, reason: object) -> None:
-        self.skipped += 1
+        if failure := self.outcome(None):
+            return self.case(name, failure)
+        self.cases += 1
         self.send("note", f"the tests skipped {name}" + (f": {reason}" if reason else ""))
+        self.send("skipped", name, str(reason or ""))
 
     def end(self, failure: "Failure | None" = None) -> "NoReturn":
-        if not failure and not self.failed and self.skipped and self.skipped >= self.cases:
-            self.abort("incomplete", "every test was skipped")
-        self.leave("end", failure or self.spoiled)
+        if self.unfit and not failure:
+            self.leave("unfit", self.unfit)
+        self.leave("end", self.outcome(failure))
+
+    def is_from_solution(self, error: BaseException) -> bool:
+        return origins.is_from_solution(error)

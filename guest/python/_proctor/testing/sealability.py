@@ -6,17 +6,17 @@ from _proctor.testing.source import chain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from _proctor.testing.program import Program
+    from _proctor.testing.suite import Suite
 
 # A file with no class, none of these words and no import but the solution's needs no closer look.
 SUSPECTS = frozenset(("open", "eval", "exec", "compile", "type", "vars", "setattr", "delattr"))
 
 
-def obstacle(program: "Program") -> "str | None":
+def obstacle(program: "Suite") -> "str | None":
     """Why the tests would not work against a stand-in, or would not be safe from it."""
     tests = program.sources[0]
     is_plain = (
-        tests.modules <= {program.solution_module}
+        tests.modules <= program.solution_modules
         and not tests.starred
         and not tests.all(_ast.ClassDef, _ast.AsyncFunctionDef)
         and not any(word in SUSPECTS or word.startswith("__") for word in tests.words)
@@ -30,7 +30,7 @@ def obstacle(program: "Program") -> "str | None":
     return obstacles.find(program)
 
 
-def only_called(program: "Program") -> "set[str]":
+def only_called(program: "Suite") -> "set[str]":
     """The attributes that the test file calls wherever it uses them."""
     tests = program.sources[0]
     called = {id(call.func) for call in tests.all(_ast.Call)}
@@ -39,7 +39,7 @@ def only_called(program: "Program") -> "set[str]":
     return {node.attr for node in attributes} - read
 
 
-def expects_exit(program: "Program") -> bool:
+def expects_exit(program: "Suite") -> bool:
     """Whether the tests check that a call exits, rather than just put up with it."""
     if not program.mentions("SystemExit"):
         return False

@@ -25,7 +25,8 @@ def walk(*roots: "Any") -> "list[Any]":
 
 
 def is_test_name(name: str) -> bool:
-    return name.startswith("test") and not name[4:5].islower()
+    """Of a function, by pytest's rule."""
+    return name.startswith("test")
 
 
 def chain(node: "Any") -> "list[str]":
@@ -38,15 +39,32 @@ def chain(node: "Any") -> "list[str]":
     return [node.id, *reversed(names)] if type(node) is _ast.Name else []
 
 
+def parse(filename: str) -> "Any":
+    text = loading.read_source(filename)
+    try:
+        return compile(text, filename, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
+    except (ValueError, RecursionError, MemoryError) as error:
+        raise SyntaxError(str(error), (filename, 1, 1, None)) from None
+
+
+def texts(*nodes: "Any") -> "list[str]":
+    """The string constants that are direct children of the nodes."""
+    found = []
+    for node in nodes:
+        for field in node._fields:
+            child = getattr(node, field, None)
+            for part in child if type(child) is list else (child,):
+                if type(part) is _ast.Constant and type(part.value) is str:
+                    found.append(part.value)
+    return found
+
+
 class Source:
-    def __init__(self, filename: str) -> None:
-        """Raises SyntaxError."""
+    def __init__(self, filename: str, module: str = "", tree: "Any" = None) -> None:
+        """`module` is the dotted name of the file, for its relative imports. Raises SyntaxError."""
         self.filename = filename
-        text = loading.read_source(filename)
-        try:
-            self.tree: Any = compile(text, filename, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
-        except (ValueError, RecursionError, MemoryError) as error:
-            raise SyntaxError(str(error), (filename, 1, 1, None)) from None
+        self.module = module
+        self.tree: Any = tree or parse(filename)
         self.index: dict[type, list[Any]] = {}
         for node in walk(self.tree):
             self.index.setdefault(type(node), []).append(node)
@@ -61,15 +79,29 @@ class Source:
                 self.imports[alias.asname or top] = alias.name if alias.asname else top
                 self.modules.add(top)
         for node in self.all(_ast.ImportFrom):
-            self.modules.add((node.module or "").partition(".")[0])
+            origin = self.origin(node)
+            self.modules.add(origin.partition(".")[0])
             for alias in node.names:
                 if alias.name == "*":
-                    self.starred.append(node.module or "")
+                    self.starred.append(origin)
                 else:
-                    self.imports[alias.asname or alias.name] = f"{node.module}.{alias.name}"
+                    self.imports[alias.asname or alias.name] = f"{origin}.{alias.name}"
         self.words = {node.id for node in self.all(_ast.Name)} | self.modules
         self.words.update(node.attr for node in self.all(_ast.Attribute))
         self.words.update(node.name for node in self.all(_ast.alias))
+
+    def origin(self, node: "Any") -> str:
+        """The absolute name of the module of a `from` import."""
+        if not node.level:
+            return str(node.module)
+        parts = self.module.split(".") + ["__init__"] * self.filename.endswith("__init__.py")
+        return ".".join(filter(None, [*parts[: -node.level], node.module]))
+
+    def star_imports(self) -> "list[Any]":
+        return [node for node in self.all(_ast.ImportFrom) if node.names[0].name == "*"]
+
+    def strings(self) -> "list[str]":
+        return texts(*self.all(*self.index))
 
     def all(self, *kinds: type) -> "list[Any]":
         return [node for kind in kinds for node in self.index.get(kind, ())]

@@ -1,28 +1,101 @@
-"""Decides from the trusted text which names `from solution import *` binds."""
+"""Decides from the trusted text whose each name is that the tests use and never import by name.
+
+The same rules serve `from solution import *` and a data set's script, which shares the solution's
+globals. A builtin or a library's name stays the tests' own, unless it is what they test.
+"""
 
 import _ast
 import builtins
 
-from _proctor.testing.namespaces import STANDARD_MODULES
-from _proctor.testing.source import FUNCTIONS, walk
+from _proctor.testing import checks, libraries
+from _proctor.testing.source import chain, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, Collection, Iterable, Iterator
 
-    from _proctor.testing.program import Program
     from _proctor.testing.source import Source
 
+BUILTINS = frozenset(vars(builtins))
+# Tests check with these so often that only a test of nothing else makes one the solution's.
+CHECKING = frozenset(
+    """abs all any approx bool dict float frozenset hasattr getattr int isclose isinstance iter len
+    list next print raises range repr round set sorted str tuple type Counter deepcopy""".split()
+)
+DYNAMIC = frozenset(("eval", "exec", "globals", "locals", "vars", "doctest", "timeit"))
+DATETIME_CLASS = frozenset(
+    """now today utcnow strptime fromisoformat fromtimestamp utcfromtimestamp combine min
+    max""".split()
+)
 
-def _free_names(node: "Any", bound: "set[str]") -> "set[str]":
-    return {part.id for part in walk(node) if type(part) is _ast.Name} - bound
+
+def module_level_names(statements: "Iterable[Any]") -> "set[str]":
+    names = set()
+    for statement in statements:
+        if isinstance(statement, checks.DEFINITIONS):
+            names.add(statement.name)
+            continue
+        for node in walk(statement):
+            if type(node) is _ast.Name and type(node.ctx) is _ast.Store:
+                names.add(node.id)
+            elif type(node) is _ast.alias:
+                names.add(node.asname or node.name.partition(".")[0])
+            elif isinstance(node, checks.DEFINITIONS):
+                names.add(node.name)
+    return names
 
 
-def _tested_builtins(source: "Source", bound: "set[str]") -> "set[str]":
-    """Builtins that are the subject of an assertion in which nothing else could be the solution's.
+def used_names(source: "Source") -> "set[str]":
+    names = {node.id for node in source.all(_ast.Name) if type(node.ctx) is _ast.Load}
+    if not DYNAMIC.isdisjoint(source.words):
+        for text in source.strings():
+            names.update("".join(c if c.isalnum() or c == "_" else " " for c in text).split())
+    return {name for name in names if name.isidentifier() and not name.startswith("__")}
 
-    Nobody tests Python's own `sum` with `assert sum(1, 2) == 3`.
+
+def _units(source: "Source") -> "Iterator[Any]":
+    """The functions, the methods and the other top-level statements."""
+    for statement in source.tree.body:
+        yield from statement.body if type(statement) is _ast.ClassDef else [statement]
+
+
+def _takes_values(unit: "Any") -> bool:
+    """Whether fixtures or `self` may bring it a result of the solution."""
+    if not hasattr(unit, "args") or unit.decorator_list:
+        return False
+    if [each.arg for each in unit.args.args] == ["self"]:
+        reads = [chain(node) for node in walk(unit) if type(node) is _ast.Attribute]
+        own = [names[1] for names in reads if names[:1] == ["self"]]
+        return not all(name.startswith(("assert", "subTest")) for name in own)
+    return bool(unit.args.args)
+
+
+def _subjects(source: "Source", candidates: "set[str]", sure: "set[str]") -> "set[str]":
+    """The candidates that a check calls where nothing that is surely the solution's can reach.
+
+    Nobody tests Python's own `pow` with `assert pow(2, 3) == 8`.
     """
+    units = [(unit, checks.free_names(unit)) for unit in _units(source)]
+    if sure:
+        reached, count = set(sure), 0
+        while count != (count := len(reached)):
+            for unit, names in units:
+                if not names.isdisjoint(reached):
+                    reached |= module_level_names([unit]) | (names - candidates - BUILTINS)
+        units = [
+            each for each in units if reached.isdisjoint(each[1]) and not _takes_values(each[0])
+        ]
+    subjects = set()
+    for unit, names in units:
+        if names & candidates and (not sure or checks.has_check(unit)):
+            subjects |= {
+                getattr(call.func, "id", "") for call in walk(unit) if type(call) is _ast.Call
+            }
+    return subjects & candidates
+
+
+def _called_on_literals(source: "Source", candidates: "set[str]") -> "set[str]":
+    """As in `assert round(2.5) == 3`, where nothing else could be what is tested."""
     pairs = [
         (node.test.left, node.test.comparators[0])
         for node in source.all(_ast.Assert)
@@ -31,68 +104,54 @@ def _tested_builtins(source: "Source", bound: "set[str]") -> "set[str]":
     for call in source.all(_ast.Call):
         if getattr(call.func, "attr", "").startswith("assert") and len(call.args) > 1:
             pairs.append((call.args[0], call.args[1]))
-    tested = set()
-    for subject, answer in pairs:
-        if type(subject) is _ast.Call and type(subject.func) is _ast.Name:
-            parameters = {part.arg for part in walk(subject) if type(part) is _ast.arg}
-            if _free_names(subject, parameters) | _free_names(answer, set()) == {subject.func.id}:
-                tested.add(subject.func.id)
-    return tested - bound
+    return {
+        subject.func.id
+        for subject, answer in pairs
+        if type(subject) is _ast.Call
+        and getattr(subject.func, "id", None) in candidates
+        and checks.free_names(subject) | checks.free_names(answer) == {subject.func.id}
+    }
 
 
-def _exports(program: "Program", module: str) -> "set[str]":
-    """The names that a star import of something other than the solution binds."""
-    for source in program.sources:
-        if source.filename == program.support.get(module):
-            return _module_level_names(source, before=1 << 30)
-    names: dict[str, object] = {}
-    try:
-        exec(f"from {module} import *", names)
-    except Exception:
-        pass  # The test file's own import will say so.
-    return set(names)
-
-
-def _module_level_names(source: "Source", before: int) -> "set[str]":
-    names = set(source.imports)
-    for statement in source.tree.body:
-        if isinstance(statement, (*FUNCTIONS, _ast.ClassDef)):
-            names.add(statement.name)
-        elif statement.lineno < before:
-            stores = [node for node in walk(statement) if type(node) is _ast.Name]
-            names.update(node.id for node in stores if type(node.ctx) is _ast.Store)
-    return names
-
-
-def names_of(program: "Program", source: "Source") -> "set[str]":
-    """Whatever the text uses and has not got from anywhere else."""
-    solution = program.solution_module
-    if solution not in source.starred:
+def _tested(source: "Source", candidates: "set[str]", sure: "set[str]") -> "set[str]":
+    called = {getattr(call.func, "id", None) for call in source.all(_ast.Call)}
+    candidates = {name for name in candidates & called if not name.endswith(("Error", "Exception"))}
+    if not candidates:
         return set()
-    line = max(node.lineno for node in source.all(_ast.ImportFrom) if node.module == solution)
-    own = _module_level_names(source, before=line).union(vars(builtins))
-    for module in set(source.starred) - {solution}:
-        own |= _exports(program, module)
-    names = {node.id for node in source.all(_ast.Name) if type(node.ctx) is _ast.Load} - own
-    if solution in vars(builtins) and any(node.id == solution for node in source.all(_ast.Name)):
-        names.add(solution)
-    tested = _tested_builtins(source, source.bound_names())
-    return {name for name in names | tested if not name.startswith("_")}
+    tested = _called_on_literals(source, candidates)
+    if candidates - CHECKING:
+        tested |= _subjects(source, candidates - CHECKING, sure | tested)
+    return tested if sure or tested else candidates - {"print", "range", "isinstance"}
 
 
-def wanted_names(program: "Program") -> "dict[str, bool]":
-    """The names that may be bound, and whether each is a standard module.
+def _library_path(source: "Source", name: str) -> "str | None":
+    if name in libraries.MEMBERS:
+        return f"{libraries.MEMBERS[name]}:{name}"
+    if name not in libraries.MODULES:
+        return None
+    read = {
+        node.attr for node in source.all(_ast.Attribute) if getattr(node.value, "id", "") == name
+    }
+    is_called = any(getattr(call.func, "id", "") == name for call in source.all(_ast.Call))
+    if name == "datetime" and (is_called or read & DATETIME_CLASS):
+        return "datetime:datetime"
+    return libraries.MODULES[name] if read and not is_called else None
 
-    The `math` of `math.isclose` is the test process's own, even if the solution imported it.
+
+def resolve(
+    source: "Source", own: "Collection[str]", imported: "Collection[str]", known: "Collection[str]"
+) -> "tuple[set[str], dict[str, str]]":
+    """The names that may be the solution's, and the free ones that are a library's, with its path.
+
+    The tests have bound the names `own` themselves, and `imported` from a library. The names
+    `known` are the solution's in any case.
     """
-    names = set().union(*(names_of(program, source) for source in program.sources))
-    attributes = [node for source in program.sources for node in source.all(_ast.Attribute)]
-    modules = STANDARD_MODULES.intersection(getattr(node.value, "id", "") for node in attributes)
-    return {name: name in modules for name in sorted(names)}
-
-
-def restrict(module: "Any", wanted: "dict[str, bool]") -> None:
-    module.__all__ = [name for name in wanted if hasattr(module, name)]
-    for name in module.__all__:
-        if wanted[name]:
-            object.__setattr__(module, name, __import__(name))
+    used = used_names(source).difference(own, known)
+    bound = source.bound_names()
+    free = used.difference(BUILTINS, imported)
+    paths = {name: path for name in free - bound if (path := _library_path(source, name))}
+    sure = free.difference(paths, bound).union(known)
+    candidates = ((used & BUILTINS) | set(paths)) - bound | used.intersection(imported)
+    tested = _tested(source, candidates, sure)
+    libraries_own = {name: path for name, path in paths.items() if name not in tested}
+    return free.difference(libraries_own).union(tested, known), libraries_own

@@ -4,22 +4,27 @@ import io
 import sys
 import unittest
 
-from _proctor.testing import instruments
+from _proctor import failures
+from _proctor.testing import assertions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Iterator
 
-    from _proctor.testing.report import Failure, Report
+    from _proctor.testing.host import Host
+    from _proctor.testing.origins import Failure
+    from _proctor.testing.report import Report
 
 _classes_run: "set[type]" = set()
 _planned: "list[unittest.TestCase]" = []
-_watching = False
+_is_watching = _is_pytests_turn = False
 
 
-def _name(test: "Any") -> str:
+def name_of(test: "Any") -> str:
     name: str = test.id()
-    return name[len("__main__.") :] if name.startswith("__main__.") else name
+    module = type(test).__module__ + "."
+    is_main = sys.modules.get(module[:-1]) is sys.modules["__main__"]
+    return name[len(module) :] if is_main and name.startswith(module) else name
 
 
 def _tests(suite: "Any") -> "Iterator[Any]":
@@ -28,6 +33,10 @@ def _tests(suite: "Any") -> "Iterator[Any]":
             yield from _tests(member)
     elif isinstance(suite, unittest.TestCase):
         yield suite
+
+
+class Announced(unittest.TestSuite):
+    """Tests that the judge already expects."""
 
 
 class Witness:
@@ -61,6 +70,7 @@ class Witness:
 
     def addExpectedFailure(self, test: "Any", details: "Any") -> None:
         self.report.explain(details[1])
+        self.report.forgive()
         self.result.addExpectedFailure(test, details)
 
     def addUnexpectedSuccess(self, test: "Any") -> None:
@@ -71,26 +81,31 @@ class Witness:
         # Inside a subtest the skip is still being handled.
         if isinstance(skip := sys.exc_info()[1], unittest.SkipTest):
             self.report.explain(skip)
-        if _name(test) == self.name:
+        if name_of(test) == self.name:
             self.skipped.append(reason)
         self.result.addSkip(test, reason)
 
 
-def _watch_cases(report: "Report") -> None:
+def _watch_cases(report: "Report", host: "Host") -> None:
     run = unittest.TestCase.run
 
     def run_as_case(test: unittest.TestCase, result: "Any" = None) -> "Any":
+        if _is_pytests_turn:
+            return run(test, result)
         _classes_run.update(type(test).__mro__)
         if test in _planned:
             _planned.remove(test)
-        name = _name(test)
+        name = name_of(test)
         result = test.defaultTestResult() if result is None else result
         witness: Any = Witness(result, report, name)
         report.send("start", name)
+        host.before_test()
         run(test, witness)
+        host.after_test()
         if witness.skipped and not witness.failure:
             report.skip(name, witness.skipped[0])
-        report.case(name, witness.failure)
+        else:
+            report.case(name, witness.failure)
         return result
 
     unittest.TestCase.run = run_as_case  # type: ignore[assignment]
@@ -110,12 +125,13 @@ def _watch_fixtures(report: "Report") -> None:
         kept_back = [test for test in _planned if test.id().startswith(owner + ".")]
         if not fixture.startswith("setUp") or not kept_back:
             kept_back = []
-            report.case(name.replace("__main__.", ""), failure)
+            report.case(name.replace(sys.modules["__main__"].__name__ + ".", ""), failure)
         for test in kept_back:
             _planned.remove(test)
             if isinstance(error, unittest.SkipTest):
-                report.skip(_name(test), error)
-            report.case(_name(test), None if isinstance(error, unittest.SkipTest) else failure)
+                report.skip(name_of(test), error)
+            else:
+                report.case(name_of(test), failure)
         add(self, result, error, name, *more)
 
     def note_class(self: object, test: object, result: object) -> None:
@@ -126,7 +142,7 @@ def _watch_fixtures(report: "Report") -> None:
     suite._handleClassSetUp = note_class
 
 
-def _watch_skips(report: "Report") -> None:
+def watch_skips(report: "Report") -> None:
     """A result is told only the reason of a skip, not who raised it."""
     case: Any = unittest.TestCase
 
@@ -148,41 +164,68 @@ def _watch_runner(report: "Report") -> None:
     run = unittest.TextTestRunner.run
 
     def run_quietly(runner: "Any", suite: "Any") -> "Any":
+        if _is_pytests_turn:
+            return run(runner, suite)
         # The verdict tells the same, without the frames of the driver.
         if runner.stream.stream is sys.__stderr__:
             runner.stream.stream = io.StringIO()
         _planned[:] = _tests(suite)
-        report.send("plan", [_name(test) for test in _planned])
+        if not isinstance(suite, Announced):
+            report.send("plan", [name_of(test) for test in _planned])
         return run(runner, suite)
 
     unittest.TextTestRunner.run = run_quietly  # type: ignore[assignment]
 
 
-def watch(report: "Report") -> None:
-    global _watching
-    if not _watching:
-        _watching = True
-        for install in (_watch_cases, _watch_fixtures, _watch_skips, _watch_runner):
-            install(report)
+def watch(report: "Report", host: "Host") -> None:
+    global _is_watching
+    if not _is_watching:
+        _is_watching = True
+        _watch_cases(report, host)
+        _watch_fixtures(report)
+        _watch_runner(report)
 
 
-def _is_case(value: "Any") -> bool:
+def leave_to_pytest() -> None:
+    global _is_pytests_turn
+    _is_pytests_turn = True
+
+
+def is_case_class(value: "Any") -> bool:
     is_class = issubclass(type(value), type) and issubclass(value, unittest.TestCase)
     return is_class and not value.__module__.startswith("unittest")
 
 
+def has_run(kind: type) -> bool:
+    """Whether a test of the class has run, or one of a subclass."""
+    return kind in _classes_run
+
+
 def _was_called_by_hand(test: "Any") -> bool:
     code = getattr(getattr(test, test._testMethodName), "__code__", None)
-    return code is not None and code.co_firstlineno in instruments.entered
+    place = code and (failures.users_file(code.co_filename), code.co_firstlineno)
+    return place in assertions.entered
 
 
-def run_leftovers(names: "dict[str, Any]", report: "Report") -> None:
-    """The classes of which no test has run, nor any test of a subclass."""
-    watch(report)
-    classes = dict.fromkeys(filter(_is_case, names.values()))
-    load = unittest.defaultTestLoader.loadTestsFromTestCase
-    tests = [test for kind in classes if kind not in _classes_run for test in load(kind)]
+def left_over(classes: "list[type]", report: "Report") -> "dict[str, Any]":
+    """The tests of the classes that have not run, by name."""
+    load: Any = unittest.defaultTestLoader.loadTestsFromTestCase
+    tests = [test for kind in classes if not has_run(kind) for test in load(kind)]
     if not report.cases:
         tests = [test for test in tests if not _was_called_by_hand(test)]
-    if tests:
-        unittest.TextTestRunner(stream=io.StringIO()).run(unittest.TestSuite(tests))
+    named: dict[str, Any] = {}
+    for test in tests:
+        name = name_of(test)
+        while name in named:  # A function may make several classes of one name.
+            name += "'"
+        named[name] = test
+    return named
+
+
+def of_module(module: object) -> "list[Any]":
+    """As `python -m unittest` finds them."""
+    return list(_tests(unittest.defaultTestLoader.loadTestsFromModule(module)))  # type: ignore[arg-type]
+
+
+def run(tests: "list[Any]") -> None:
+    unittest.TextTestRunner(stream=io.StringIO()).run(Announced(tests))

@@ -5,9 +5,11 @@ from __future__ import annotations
 import ast
 import builtins
 import gc
-import importlib.util
 import warnings
 from typing import Any, Iterator
+
+from _proctor.testing import libraries, scripts, star_import
+from _proctor.testing.source import Source, chain
 
 from .evalplus_script import evalplus_tables
 from .literal_tests import literal_calls
@@ -40,8 +42,7 @@ def _analyse(prompt: str, script: str, reference: str, entry_point: str) -> dict
         tests = ast.parse(script)
     except (SyntaxError, ValueError) as error:
         raise _Broken(f"its tests are not valid Python: {error}") from error
-    if entry_point and not entry_point.replace(".", "_").isidentifier():
-        raise _Broken(f"its entry point '{entry_point}' is not a name")
+    entry_name = _first_name(entry_point)
     ending = ""
     if entry_point and _leaves_check_uncalled(tests):
         ending = f"\n\ncheck({entry_point})\n"
@@ -54,10 +55,10 @@ def _analyse(prompt: str, script: str, reference: str, entry_point: str) -> dict
     reference_tree = completed(reference)[1]
     if entry_point:
         found = (unbound & _top_names(reference_tree)) - vars(builtins).keys()
-        found.add(entry_point.partition(".")[0])
+        found.add(entry_name)
     else:
         found = unbound & _top_names(reference_tree)
-        found = found or (called & unbound) - bound - vars(builtins).keys()
+        found = found or _guess_entry_points(tests, prelude_tree, unbound, called)
     entry_points = sorted(found)
     if not entry_points:
         raise _Broken("its tests use nothing of the solution")
@@ -72,11 +73,32 @@ def _analyse(prompt: str, script: str, reference: str, entry_point: str) -> dict
     if tables := evalplus_tables(tests, entry_points):
         return {**analysis, "tables": tables}
     _require_modules([*prelude_tree.body, *tests.body])
-    analysis.update(ending=ending, imports=_imports(tests), is_suite=_is_suite(tests))
-    if not analysis["is_suite"] and all(isinstance(s, _DEFINITIONS + _IMPORTS) for s in tests.body):
+    analysis.update(ending=ending, imports=_imports(tests))
+    if not _is_suite(tests) and all(isinstance(s, _DEFINITIONS + _IMPORTS) for s in tests.body):
         raise _Broken("its tests define functions that nothing calls")
+    if any(scripts.meant_for_solution(statement, used) for statement in tests.body):
+        return analysis
     calls = literal_calls(prelude_tree, tests, _top_names(prelude_tree), entry_points)
     return {**analysis, "calls": calls}
+
+
+def _first_name(entry_point: str) -> str:
+    """An entry point may be an expression, such as `Solution().twoSum`."""
+    try:
+        return chain(ast.parse(entry_point, mode="eval").body)[0] if entry_point else ""
+    except (SyntaxError, ValueError, IndexError):
+        raise _Broken(f"its entry point '{entry_point}' is not a name") from None
+
+
+def _guess_entry_points(
+    tests: ast.Module, prelude: ast.Module, unbound: set[str], called: set[str]
+) -> set[str]:
+    """By the rules of a star import, for a problem that names none and has no reference."""
+    source = Source("tests.py", tree=ast.Module(prelude.body + tests.body, []))
+    own = star_import.module_level_names(source.tree.body)
+    theirs = star_import.resolve(source, own, (), ())[0] - source.bound_names()
+    imported = {name for name, path in source.imports.items() if path.startswith("solution")}
+    return (theirs & called or theirs & unbound) | imported
 
 
 def completed(prompt: str) -> tuple[str, ast.Module]:
@@ -176,7 +198,7 @@ def _require_modules(statements: list[ast.stmt]) -> None:
             continue
         for alias in node.names:
             package = (getattr(node, "module", None) or alias.name).partition(".")[0]
-            if package != "solution" and not importlib.util.find_spec(package):
+            if package != "solution" and not libraries.is_installed(package):
                 raise _Broken(
                     f"it imports {package}, which this Python lacks: "
                     "install it, or choose another Python with --python"

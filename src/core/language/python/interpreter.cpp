@@ -20,6 +20,11 @@ constexpr unsigned char forking[] = {
 #include "forking.inc"
 };
 
+// pytest and all that it imports, which is pure Python.
+constexpr std::array pytest_packages = {
+    "pytest",    "_pytest",  "py.py", "pluggy",         "iniconfig",
+    "packaging", "pygments", "tomli", "exceptiongroup", "typing_extensions.py"};
+
 // Evaluation packages ship their problems, answers included, in these formats.
 constexpr std::array data_set_endings = {".jsonl", ".jsonl.gz", ".jsonl.zst", ".parquet", ".arrow"};
 constexpr int data_set_depth = 3;
@@ -94,7 +99,38 @@ Value describe(const std::string& program) {
   return description;
 }
 
+/// Where `./dev`, the .deb and the wheel put pytest, in that order.
+std::vector<std::string> supply_folders() {
+  const std::string own = parent(real_path("/proc/self/exe"));
+  std::vector<std::string> folders = {own + "/lib/proctor/python", own + "/../lib/proctor/python"};
+  for (const std::string& name : list_folder(own + "/../lib")) {
+    if (!name.starts_with("python3")) continue;
+    for (const char* packages : {"site-packages", "dist-packages"}) {
+      folders.push_back(cat(own, "/../lib/", name, '/', packages));
+    }
+  }
+  return folders;
+}
+
+void supply_pytest(Interpreter& interpreter) {
+  for (const std::string& folder : supply_folders()) {
+    for (const std::string& name : list_folder(folder)) {
+      if (!name.starts_with("pytest-") || !name.ends_with(".dist-info")) continue;
+      interpreter.pytest_version = stem(name).substr(name.find('-') + 1);
+      for (const char* package : pytest_packages) {
+        const std::string path = real_path(cat(folder, '/', package));
+        if (!path.empty()) interpreter.supplied.push_back(path);
+      }
+      return;
+    }
+  }
+}
+
 }  // namespace
+
+std::vector<Toolchain::Extra> Interpreter::extras() const {
+  return {{"pytest", pytest_version, path + " -m pip install pytest"}};
+}
 
 ShellTools Interpreter::shell_tools(Bytes /*memory*/) const {
   const Recipe::Words pip = {path, "-m", "pip"};
@@ -111,6 +147,14 @@ std::unique_ptr<Toolchain> find_python(const ToolchainOptions& options) {
   interpreter->package_folders = description["packages"].texts();
   interpreter->visible = description["visible"].texts();
   interpreter->data_sets = description["data_sets"].texts();
+  for (std::string& name : description["installed"].texts()) {
+    interpreter->installed.insert(std::move(name));
+  }
+  interpreter->pytest_plugins = description["pytest_plugins"];
+  interpreter->pytest_version = description["pytest_version"].text();
+  if (!interpreter->has_pytest() && description["runs_supplied_pytest"].boolean()) {
+    supply_pytest(*interpreter);
+  }
   std::vector<sandbox::Drivers::Entry> drivers = {{"main.pyc", description["main"].text()},
                                                   {"bundle", description["bundle"].text()}};
   if (description["has_stable_abi"].boolean()) {

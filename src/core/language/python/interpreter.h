@@ -1,5 +1,9 @@
 #pragma once
 
+#include <set>
+#include <string>
+#include <vector>
+
 #include "core/language/language.h"
 
 namespace proctor {
@@ -9,7 +13,14 @@ class Interpreter : public Toolchain {
  public:
   std::unique_ptr<Runtime> make_runtime(const RuntimeOptions& options) const override;
   ShellTools shell_tools(Bytes memory) const override;
+  std::vector<Extra> extras() const override;
 
+  bool has_pytest() const { return !pytest_version.empty(); }
+
+  std::set<std::string> installed;    ///< The top-level modules of its packages.
+  std::string pytest_version;         ///< Its own or the supplied one's; empty without either.
+  Value pytest_plugins;               ///< The module of each, by its name.
+  std::vector<std::string> supplied;  ///< The packages that proctor brings, if it has no pytest.
   std::vector<std::string> visible;
   std::vector<std::string> data_sets;  ///< Files in its packages that may hold answers.
   sandbox::Drivers drivers;

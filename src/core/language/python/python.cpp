@@ -72,6 +72,7 @@ const Language& python() {
                                  .keyword_arguments = true,
                                  .booleans_are_numbers = true,
                                  .seals_test_programs = true,
+                                 .runners = {"pytest", "unittest"},
                                  .title = "Python",
                                  .starter = {.comment = "#"},
                                  .recipes = recipes,

@@ -1,8 +1,11 @@
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/base/text.h"
 #include "core/language/python/interpreter.h"
+#include "core/language/python/job_files.h"
+#include "core/language/python/warm_modules.h"
 #include "core/sandbox/supervisor.h"
 #include "core/value/wire.h"
 
@@ -13,6 +16,9 @@ namespace {
 
 constexpr Seconds compile_time{30};
 constexpr Bytes tool_memory = 4096_MiB;
+// A fork holds part of its server's packages, which must not tip a job over a tight limit.
+constexpr Bytes least_memory_for_packages = 512_MiB;
+constexpr std::string_view pytest_driver = "_proctor.testing.pytest_session";
 
 std::string mode_for(Purpose purpose) {
   switch (purpose) {
@@ -30,39 +36,16 @@ std::string mode_for(Purpose purpose) {
   throw JudgeError("an unknown purpose");
 }
 
-// `sys` is always there.
-bool imports_a_library(std::string_view source) {
-  for (std::size_t at = 0; (at = source.find("import ", at)) != std::string_view::npos;) {
-    const std::size_t begin = source.rfind('\n', at) + 1;
-    at = std::min(source.find('\n', at), source.size());
-    const std::string_view line = trim(source.substr(begin, at - begin));
-    if (line != "import sys" && !line.starts_with("from sys ")) return true;
-  }
-  return false;
+std::string top_of(const std::string& module) { return module.substr(0, module.find('.')); }
+
+bool runs_tests(Purpose purpose) {
+  return purpose == Purpose::shared_tests || purpose == Purpose::sealed_tests;
 }
 
-// A guess that bears only on speed: a module imported ahead saves its import, but slows each fork.
-std::vector<std::string> modules_to_warm(const std::vector<std::string_view>& sources) {
-  const auto mentioned = [&](std::string_view word) {
-    return std::ranges::any_of(sources, [&](auto source) { return contains(source, word); });
-  };
-  if (std::ranges::none_of(sources, imports_a_library)) return {};
-  std::vector<std::string> modules = {"typing", "collections", "functools", "itertools",
-                                      "math",   "operator",    "heapq",     "bisect",
-                                      "string", "copy",        "re"};
-  if (mentioned("numpy")) {
-    modules.emplace_back("numpy");
-  } else if (mentioned("unittest")) {
-    modules.emplace_back("unittest");
-  } else if (std::ranges::any_of(std::array{"random", "fractions", "decimal", "statistics",
-                                            "datetime", "json", "dataclasses", "hashlib"},
-                                 [&](const char* name) {
-                                   return mentioned(cat("import ", name)) ||
-                                          mentioned(cat("from ", name));
-                                 })) {
-    modules.insert(modules.end(), {"random", "statistics", "datetime", "json", "dataclasses"});
-  }
-  return modules;
+bool may_need_pytest(const TestProgram& tests) {
+  const std::string& text = tests.file.content;
+  return !tests.files.empty() || tests.runner == "pytest" || contains(text, "pytest") ||
+         (contains(text, "class Test") && !contains(text, "unittest"));
 }
 
 class PythonRuntime : public Runtime {
@@ -75,31 +58,13 @@ class PythonRuntime : public Runtime {
   }
 
   Build build(const BuildRequest& request) override {
-    const Submission& submission = request.submission;
-    const std::string mode = mode_for(request.purpose);
-    Program program{.job = {.files = submission.support, .memory = request.memory}};
-    Value::List support;
-    for (const File& file : submission.support) support.emplace_back(file.name);
-    program.request = {
-        {"mode", mode}, {"solution", submission.solution.name}, {"support", support}};
-    if (request.purpose != Purpose::sealed_tests) program.job.files.push_back(submission.solution);
-    if (const TestProgram* tests = request.tests;
-        tests && request.purpose != Purpose::sealed_solution) {
-      program.job.files.push_back(tests->file);
-      program.request.insert(program.request.end(),
-                             {{"tests", tests->file.name},
-                              {"shares_globals", tests->shares_globals},
-                              {"prelude", tests->prelude},
-                              {"entry_points", Value::strings(tests->entry_points)}});
+    Program program = python_job(request);
+    program.request.emplace_back("mode", mode_for(request.purpose));
+    if (runs_tests(request.purpose)) {
+      program.request.emplace_back("pytest_plugins", interpreter_.pytest_plugins);
     }
-
-    std::vector<std::string_view> sources;
-    if (options_.batch || request.purpose == Purpose::standard_io) {
-      for (const File& file : program.job.files) sources.emplace_back(file.content);
-      if (request.tests != nullptr && request.purpose != Purpose::sealed_solution)
-        sources.emplace_back(request.tests->prelude);
-    }
-    program.box = &box(mode, modules_to_warm(sources));
+    program.box = &warm_box(request, program.job.files);
+    if (!program.box->folders().shared.empty()) use_shared_folder(program, request);
     if (request.purpose == Purpose::standard_io) return compile(std::move(program));
     return program;
   }
@@ -125,9 +90,55 @@ class PythonRuntime : public Runtime {
     return program;
   }
 
-  sandbox::Box& box(const std::string& mode, std::vector<std::string> modules) {
+  /// Of the solution's imports only the top-level names count, unless the tests name the rest too:
+  /// a solution must not pick the code that a lasting server runs.
+  std::set<std::string> packages_of(const BuildRequest& request,
+                                    const std::set<std::string>& imports) const {
+    std::set<std::string> trusted, packages;
+    if (request.tests != nullptr) {
+      trusted = imports_in(cat(request.tests->file.content, '\n', request.tests->prelude));
+    }
+    for (const std::string& name : imports) {
+      const std::string top = top_of(name);
+      if (!interpreter_.installed.contains(top) || top == "pytest") continue;
+      packages.insert({top, trusted.contains(name) ? name : top});
+    }
+    return packages;
+  }
+
+  sandbox::Box& warm_box(const BuildRequest& request, const std::vector<File>& files) {
+    const std::string mode = mode_for(request.purpose);
+    const bool has_many_cases = request.purpose == Purpose::standard_io;
+    if (!options_.batch && !has_many_cases) return box(mode, {});
+    std::set<std::string> imports;
+    for (const File& file : files) {
+      if (file.name.ends_with(".py")) imports.merge(imports_in(file.content));
+    }
+    const bool needs_pytest =
+        runs_tests(request.purpose) && interpreter_.has_pytest() && may_need_pytest(*request.tests);
+    const std::set<std::string> packages = packages_of(request, imports);
+    if (needs_pytest) pytest_modes_.insert(mode);
+    PackageDemand& demand = demands_[mode];
+    if (request.memory >= least_memory_for_packages && request.submission.files.empty()) {
+      const std::string key = mode + " with packages";
+      if (demand.note(packages, !options_.batch)) boxes_.erase(key);
+      if (demand.serves(packages)) {
+        std::vector<std::string> modules = standard_modules_for({"unittest"});
+        modules.insert(modules.end(), demand.modules().begin(), demand.modules().end());
+        if (pytest_modes_.contains(mode)) modules.emplace_back(pytest_driver);
+        return box(mode, modules, key);
+      }
+    }
+    if (!needs_pytest) return box(mode, standard_modules_for(imports));
+    std::vector<std::string> modules = standard_modules_for({"unittest"});
+    modules.emplace_back(pytest_driver);
+    return box(mode, modules);
+  }
+
+  sandbox::Box& box(const std::string& mode, std::vector<std::string> modules,
+                    std::string key = "") {
     modules.push_back("_proctor." + mode);
-    const std::string key = join(modules, " ");
+    if (key.empty()) key = join(modules, " ");
     if (const auto found = boxes_.find(key); found != boxes_.end()) return found->second;
 
     sandbox::BoxSpec spec = options_.box;
@@ -135,10 +146,16 @@ class PythonRuntime : public Runtime {
     spec.hidden.insert(spec.hidden.end(), interpreter_.data_sets.begin(),
                        interpreter_.data_sets.end());
     spec.drivers = interpreter_.drivers;
+    if (mode == "sealed_tests") spec.sharing = sandbox::Sharing::as_tests;
+    if (mode == "sealed_solution") spec.sharing = sandbox::Sharing::as_solution;
     spec.stack = 512_MiB;
     // Numerical libraries must start no threads in a server that forks.
-    spec.environment = {"PYTHONHASHSEED=0", "PYTHONINTMAXSTRDIGITS=0", "OPENBLAS_NUM_THREADS=1",
-                        "OMP_NUM_THREADS=1", "MKL_NUM_THREADS=1"};
+    spec.environment = {"PYTHONHASHSEED=0",  "PYTHONINTMAXSTRDIGITS=0", "OPENBLAS_NUM_THREADS=1",
+                        "OMP_NUM_THREADS=1", "MKL_NUM_THREADS=1",       "MPLBACKEND=Agg"};
+    if (const std::vector<std::string>& supplied = interpreter_.supplied; !supplied.empty()) {
+      spec.visible.insert(spec.visible.end(), supplied.begin(), supplied.end());
+      spec.environment.push_back("PROCTOR_SUPPLIED=" + join(supplied, "\n"));
+    }
     // Otherwise each fork looks up the C library's functions again.
     if (options_.batch) {
       spec.environment.insert(spec.environment.end(), {"PROCTOR_BATCH=1", "LD_BIND_NOW=1"});
@@ -155,6 +172,8 @@ class PythonRuntime : public Runtime {
   const Interpreter& interpreter_;
   RuntimeOptions options_;
   std::map<std::string, sandbox::Box> boxes_;
+  std::map<std::string, PackageDemand> demands_;  ///< By mode.
+  std::set<std::string> pytest_modes_;            ///< Those that have had a job for pytest.
 };
 
 }  // namespace

@@ -1,0 +1,102 @@
+"""The probes that trusted files call as they run. `instruments.py` puts the calls in.
+
+A failed assertion is recorded where it is raised, so that it counts even if nothing lets it reach
+the runner. Only the tests' own `raises`, or an `except` that they plainly mean, takes it back.
+"""
+
+import _ast
+import builtins
+import sys
+from _thread import get_ident
+
+from _proctor.testing import origins
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, NoReturn
+
+
+class Record:
+    def __init__(self, error: BaseException, compared: "tuple[object, ...]" = ()) -> None:
+        self.error = error
+        self.compared = compared
+        self.thread = get_ident()
+        # Another thread's exception reaches no runner, through no fault of the solution.
+        self.is_accounted_for = self.thread != _main_thread
+
+
+entered: "set[tuple[str, int]]" = set()  # The test functions that were called: file and line.
+failed: "list[Record]" = []  # Since the last case ended.
+_main_thread = get_ident()
+_operands: "list[object]" = []
+_compared: "list[object]" = []
+_marks: "dict[int, list[int]]" = {}  # By thread.
+
+
+def is_comparison(test: "Any") -> bool:
+    return type(test) is _ast.Compare and [type(op) for op in test.ops] in ([_ast.Eq], [_ast.Is])
+
+
+def _record_of(error: object) -> "Record | None":
+    return next((record for record in reversed(failed) if record.error is error), None)
+
+
+def compared(error: BaseException) -> "tuple[object, ...]":
+    """Both sides of the comparison that raised it, or nothing."""
+    record = _record_of(error)
+    return record.compared if record else ()
+
+
+def _operand(value: object) -> object:
+    _operands.append(value)
+    return value
+
+
+def _outcome(result: object) -> object:
+    _compared[:] = () if result is True else _operands[-2:]
+    del _operands[-2:]
+    return result
+
+
+def _fail(*message: object) -> "NoReturn":
+    """Stands where an `assert` has its message, so it runs only after a failure."""
+    error = AssertionError(*message)
+    failed.append(Record(error, tuple(_compared)))
+    _compared.clear()
+    raise error
+
+
+def _raised() -> None:
+    error = sys.exc_info()[1]
+    if error and (isinstance(error, AssertionError) or type(error).__name__ == "Failed"):
+        if not _record_of(error) and not origins.is_from_solution(error):
+            failed.append(Record(error))
+
+
+def _caught(is_meant: bool) -> None:
+    if failed and (record := _record_of(sys.exc_info()[1])):
+        record.is_accounted_for = True
+        if is_meant:
+            failed.remove(record)
+
+
+def _expect() -> None:
+    """Before a `raises`. What fails from here on is taken back, unless an exception gets out."""
+    _marks.setdefault(get_ident(), []).append(len(failed))
+
+
+def _unmet() -> None:
+    _raised()
+    _marks[get_ident()][-1] = sys.maxsize
+
+
+def _leave() -> None:
+    mark = _marks[get_ident()].pop()
+    failed[mark:] = [record for record in failed[mark:] if record.thread != get_ident()]
+
+
+def install() -> None:
+    """No program can spell these names, and `globals()` does not show them."""
+    probes = (_operand, _outcome, _fail, _raised, _caught, _expect, _unmet, _leave)
+    vars(builtins).update({"@" + probe.__name__[1:]: probe for probe in probes})
+    vars(builtins)["@enter"] = entered.add

@@ -1,0 +1,157 @@
+"""Refuses tests that can judge no solution, or that need a package which is not installed.
+
+A solution must not be able to earn such an error, so each rests on the trusted text.
+"""
+
+import _ast
+import sys
+
+from _proctor.testing import checks, libraries, origins
+from _proctor.testing.source import FUNCTIONS, chain, walk
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, NoReturn
+
+    from _proctor.testing.source import Source
+    from _proctor.testing.suite import Suite
+
+# Where a package is not named as its module is.
+PACKAGES = {
+    "sklearn": "scikit-learn",
+    "cv2": "opencv-python",
+    "PIL": "pillow",
+    "yaml": "pyyaml",
+    "bs4": "beautifulsoup4",
+    "dateutil": "python-dateutil",
+}
+
+
+def leave_missing(suite: "Suite", module: str, place: str = "") -> "NoReturn":
+    python = "Python " + sys.version.split()[0]
+    what = f"the tests need {module}{place and f' ({place})'}, which {python} lacks"
+    top = module.partition(".")[0]
+    suite.report.leave("missing", what, f"{sys.executable} -m pip install {PACKAGES.get(top, top)}")
+
+
+def _is_foreign(suite: "Suite", module: str) -> bool:
+    if module in suite.solution_modules:
+        return False
+    return not any(module in name.replace(".py", "").split("/") for name in suite.trusted)
+
+
+def _check_imports(suite: "Suite", source: "Source") -> None:
+    """Those at the top of a file. One in a function or under an `if` may never be needed."""
+    for node in source.tree.body:
+        if type(node) is _ast.Import:
+            modules = [alias.name for alias in node.names]
+        elif type(node) is _ast.ImportFrom:
+            modules = [source.origin(node)]
+        elif source.words.isdisjoint(("importorskip", "allow_module_level", "SkipTest")):
+            continue
+        else:
+            return
+        for module in modules:
+            top = module.partition(".")[0]
+            if (
+                top not in sys.modules
+                and _is_foreign(suite, top)
+                and not libraries.is_installed(top)
+            ):
+                if not _reaches_solution(suite):
+                    _leave_unreached(suite, f"they import {top}, which is not installed, and not")
+                leave_missing(suite, top, f"{source.filename}:{node.lineno}")
+
+
+def check_error(suite: "Suite", error: BaseException) -> None:
+    """An import statement of the tests' own that fails on a library is no fault of the solution."""
+    if not isinstance(error, ImportError) or hasattr(error, "__solution_traceback__"):
+        return
+    top = str(error.name).partition(".")[0]
+    places = [(origins.file_of(entry), entry.tb_lineno) for entry in origins.entries(error)]
+    places = [place for place in places if place[0]]
+    if not places or any(name in suite.solution_files for name, _ in places):
+        return
+    if top in suite.imported_modules() and _is_foreign(suite, top):
+        leave_missing(suite, str(error.name), "{}:{}: {}".format(*places[-1], error))
+
+
+def check_skip(suite: "Suite", skip: BaseException) -> None:
+    """For a skip of all the tests: `importorskip` of a library means that they need it."""
+    words = str(skip).split("'")
+    if words[0] == "could not import " and _is_foreign(suite, words[1].partition(".")[0]):
+        leave_missing(suite, words[1])
+
+
+def _names_solution(suite: "Suite", source: "Source") -> bool:
+    """As a string, to load or run it by other means than `import`."""
+    return any(name in text for text in source.strings() for name in suite.solution_modules)
+
+
+def _reaches_solution(suite: "Suite") -> bool:
+    return (
+        any(
+            not suite.solution_modules.isdisjoint(source.modules) or _names_solution(suite, source)
+            for source in suite.sources
+        )
+        or suite.has_doctest_files()
+    )
+
+
+def _uses_solution(suite: "Suite", source: "Source") -> bool:
+    """Whether a name that the file takes from the solution is used, and not defined over."""
+    replaced = {node.name for node in source.tree.body if isinstance(node, checks.DEFINITIONS)}
+    names = {name for name, path in source.imports.items() if suite.is_in_solution(path)}
+    if any(source.imports[name] in suite.solution_modules for name in names):
+        return True
+    used = {node.id for node in source.all(_ast.Name)} | suite.free_names.get(
+        source.filename, (set(),)
+    )[0]
+    return not used.isdisjoint(names - replaced) or _names_solution(suite, source)
+
+
+def _leave_unreached(suite: "Suite", how: str) -> "NoReturn":
+    modules = ", ".join(sorted(suite.solution_modules)) or "any of its modules"
+    suite.report.leave("unfit", f"the tests never reach the solution: {how} {modules}")
+
+
+def check_before_running(suite: "Suite") -> None:
+    if not suite.conftests():  # One may leave files out, or change the import path.
+        for source in suite.test_files:
+            _check_imports(suite, source)
+    if not _reaches_solution(suite):
+        if any(source.all(_ast.Call) for source in suite.sources):
+            _leave_unreached(suite, "they do not import")
+        suite.report.unfit = "the tests never reach the solution: they call nothing"
+    elif len(suite.sources) == 1 and not _uses_solution(suite, suite.sources[0]):
+        nodes = suite.sources[0].all(_ast.Assert, _ast.Expr, _ast.With)
+        if any(map(checks.is_check, nodes)):
+            _leave_unreached(suite, "they use nothing that they import from")
+
+
+def uncalled_checks(source: "Source") -> "list[Any]":
+    """Functions that hold assertions, and that neither the file nor a runner calls."""
+    return [
+        node
+        for node in checks.definitions(source.tree.body)
+        if isinstance(node, FUNCTIONS)
+        and node.name not in source.words
+        and not node.decorator_list
+        and not node.name.startswith(("test", "setup", "teardown", "setUp", "tearDown", "pytest_"))
+        and checks.has_check(node)
+    ]
+
+
+def checks_nothing_else(source: "Source", uncalled: "list[Any]") -> bool:
+    """Whether the file's top level, with all that it names, holds no check."""
+    functions = {node.name: node for node in checks.definitions(source.tree.body)}
+    nodes = walk(*(node for node in source.tree.body if not isinstance(node, checks.DEFINITIONS)))
+    for node in nodes:
+        if type(node) is _ast.Name and node.id in functions:
+            nodes += walk(functions.pop(node.id))
+    inside = set(walk(*uncalled))
+    return not any(
+        node not in inside
+        and (checks.is_check(node) or type(node) is _ast.Raise or "exit" in chain(node))
+        for node in nodes
+    )

@@ -1,0 +1,185 @@
+"""A pytest plugin that lets it collect from trusted files only, each loaded with our probes."""
+
+import inspect
+import sys
+from pathlib import Path
+
+import pytest
+
+from _proctor import failures
+from _proctor.interpreter import WORK_FOLDER
+from _proctor.testing import checks, fitness, program, quick
+from _proctor.testing.suite import is_named_as_test
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+    from typing import Any, Iterator
+
+    from _proctor.testing.importer import Importer
+    from _proctor.testing.selection import Selection
+
+
+def filename_of(path: object) -> str:
+    return failures.users_file(str(path)) or ""
+
+
+class TrustedModule(pytest.Module):
+    collection: "Collection"
+
+    def _getobj(self) -> "Any":
+        return self.collection.load(filename_of(self.path))
+
+    def collect(self) -> "Any":
+        return super().collect() if self.collection.admits(filename_of(self.path)) else []
+
+
+class Collection:
+    def __init__(
+        self, importer: "Importer", selection: "Selection", module: "ModuleType | None"
+    ) -> None:
+        self.importer = importer
+        self.selection = selection
+        self.lone_module = module
+        self.suite, self.report = importer.suite, importer.suite.report
+        self.conftest_error: BaseException | None = None
+        self.programs: list[str] = []  # Files whose own code is the test, and which passed.
+        self.collected: set[str] = set()
+        importer.on_error = self.note_error
+
+    def note_error(self, filename: str, error: BaseException) -> None:
+        if filename.endswith("conftest.py"):
+            self.conftest_error = error
+
+    def admits(self, filename: str) -> bool:
+        if self.lone_module:
+            return True
+        self.collected.add(filename)
+        if self.suite.is_project and not self.selection.wants_file(filename):
+            return False
+        is_program = not checks.defines_tests(self.suite.source(filename))
+        reason = self.importer.host.file_obstacle(filename, whole=is_program)
+        if reason and not self.suite.is_project:
+            self.report.leave("unsealable", reason)
+        if reason:
+            self.selection.deferred[filename] = reason
+        return not reason
+
+    def load(self, filename: str) -> "ModuleType":
+        if self.lone_module:
+            return self.lone_module
+        source = self.suite.source(filename)
+        imported = sys.modules.get(source.module)
+        if imported and filename_of(getattr(imported, "__file__", "/")) == filename:
+            return imported
+        is_program = not checks.defines_tests(source)
+        module = self.importer.new_module(source)
+        try:
+            program.execute(self.importer, source, module, is_program)
+        except SystemExit as leaving:
+            if failure := program.failure_of(leaving, self.report):
+                self.report.case(filename, failure)
+                return module
+        if failure := self.report.outcome(None):
+            self.report.case(filename, failure)
+        elif is_program:
+            self.programs.append(filename)
+        return module
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_load_initial_conftests(self) -> None:
+        for filename in self.suite.conftests():
+            if reason := self.importer.host.file_obstacle(filename):
+                self.report.leave("unsealable", reason)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_ignore_collect(self, collection_path: Path) -> "bool | None":
+        name = filename_of(collection_path)
+        is_trusted = any((each + "/").startswith(name + "/") for each in self.suite.trusted)
+        return None if is_trusted else True
+
+    @pytest.hookimpl(tryfirst=True, optionalhook=True)
+    def pytest_collect_directory(self, path: Path, parent: "Any") -> "Any":
+        """pytest would import a package's `__init__.py` itself, even the solution's."""
+        return pytest.Dir.from_parent(parent, path=path)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pycollect_makemodule(self, module_path: Path, parent: "Any") -> "Any":
+        if module_path.name == "__init__.py":
+            return None
+        module = TrustedModule.from_parent(parent, path=module_path)
+        module.collection = self
+        return module
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_collect_file(self, file_path: Path, parent: "Any") -> "Iterator[None]":
+        """Adds the test files that were given under other names than pytest's."""
+        outcome: Any = yield
+        found, name = outcome.get_result(), filename_of(file_path)
+        if not any(isinstance(each, TrustedModule) for each in found) and self.was_given(name):
+            found.append(self.pytest_pycollect_makemodule(file_path, parent))
+
+    def was_given(self, filename: str) -> bool:
+        names = [source.filename for source in self.suite.test_files]
+        if filename not in names or self.suite.settings_name("python_files"):
+            return False
+        if self.lone_module or not any(map(is_named_as_test, names)):
+            return True
+        return is_named_as_test(filename) and checks.defines_tests(self.suite.source(filename))
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pycollect_makeitem(self, collector: "Any", name: str, obj: "Any") -> "Any":
+        source = self.suite.source(filename_of(collector.path))
+        if isinstance(collector, TrustedModule) and self.suite.is_solutions_name(source, name):
+            return []
+        if not self.lone_module or not issubclass(type(obj), type):
+            return None
+        unit = sys.modules.get("_proctor.testing.unit")
+        if unit and unit.is_case_class(obj):
+            return [] if unit.has_run(obj) else None
+        if "Test" not in name or not any(member.startswith("test") for member in dir(obj)):
+            return None
+        if obj.__init__ is not object.__init__:
+            self.report.leave("unfit", f"pytest does not run {name}, because it has an __init__")
+        if name.startswith("Test") or type.__subclasses__(obj):
+            return None
+        return pytest.Class.from_parent(collector, name=name)
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_make_collect_report(self, collector: "Any") -> "Iterator[None]":
+        outcome: Any = yield
+        result = outcome.get_result()
+        if result.passed:
+            return
+        name = collector.nodeid or self.report.tests
+        error = self.conftest_error or result.call.excinfo.value
+        self.conftest_error = None
+        failure = self.report.explain(error)
+        if result.skipped:
+            if len(self.suite.test_files) == 1:
+                fitness.check_skip(self.suite, error)
+            self.report.skip(name, error)
+        elif not failure["traceback"] and not hasattr(error, "__solution_traceback__"):
+            said = str(error).replace(WORK_FOLDER + "/", "")
+            self.report.leave("unfit", f"pytest cannot collect {name}: {said[:1000]}")
+        else:
+            self.report.case(name, failure)
+
+    def is_helper(self, item: "Any") -> bool:
+        """A function of a lone file that its own code has called, or that other tests call."""
+        function = inspect.unwrap(getattr(item, "function", None))  # type: ignore[arg-type]
+        if not self.lone_module or not inspect.isfunction(function) or hasattr(item, "callspec"):
+            return False
+        if item._fixtureinfo.argnames:
+            is_named = function.__name__ in self.suite.test_files[0].words
+            return (is_named or quick.was_called(function)) and bool(unknown_fixtures(item))
+        return quick.was_called(function) and function.__name__ == item.name
+
+
+def unknown_fixtures(item: "Any") -> "list[str]":
+    info = item._fixtureinfo
+    return [
+        name
+        for name in info.names_closure
+        if name != "request" and name not in info.name2fixturedefs
+    ]

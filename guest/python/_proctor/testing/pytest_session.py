@@ -1,0 +1,106 @@
+"""Starts pytest on the trusted files, with their settings and the plugins that they ask for."""
+
+import io
+import os
+import sys
+
+import pytest
+from _pytest.config import main
+
+from _proctor import loading
+from _proctor.interpreter import WORK_FOLDER
+from _proctor.testing.pytest_cases import Cases
+from _proctor.testing.pytest_collection import Collection
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+    from typing import Any
+
+    from _proctor.testing.importer import Importer
+    from _proctor.testing.selection import Selection
+    from _proctor.testing.suite import Suite
+
+# The verdict shows failures and output, so pytest is to spend no time on them.
+ARGUMENTS = (
+    *("--assert=plain", "--capture=no", "--tb=native", "-qq", "--no-header", "--no-summary"),
+    *("-p", "no:faulthandler", "--continue-on-collection-errors", "--import-mode=prepend"),
+)
+# Plugins that only report, or that would run tests in other processes. Their options are ignored.
+LEFT_OUT = ("pytest_cov", "xdist")
+IGNORED_OPTIONS = (
+    *("--cov", "--cov-report", "--cov-config", "--cov-fail-under", "--cov-branch", "--cov-append"),
+    *("--no-cov-on-fail", "--numprocesses", "--dist"),
+)
+
+
+class Quiet:
+    """Keeps pytest's own report out of the tests' output."""
+
+    def __init__(self) -> None:
+        self.streams = sys.stdout, sys.stderr
+        self.text = sys.stdout = sys.stderr = io.StringIO()
+
+    def pytest_addoption(self, parser: "Any") -> None:
+        for option in IGNORED_OPTIONS:
+            parser.addoption(option, nargs="?")
+        parser.getgroup("general")._addoption("-n", nargs="?", dest="ignored_workers")
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionstart(self) -> None:
+        sys.stdout, sys.stderr = self.streams
+
+
+def warm_up() -> None:
+    """One session, on no tests, does the imports and fills the caches that each would."""
+    quiet = Quiet()
+    # Not the working folder, where the first job's files may be already.
+    drivers = os.path.dirname(WORK_FOLDER) + "/drivers"
+    _start(["--noconftest", drivers], drivers, None, [quiet])
+    sys.stdout, sys.stderr = quiet.streams
+
+
+def _plugins(suite: "Suite", settings: "str | None") -> "list[str]":
+    """Installed plugins cost up to seconds to import, so only those that the tests name are."""
+    installed = suite.request.get("pytest_plugins", {})
+    if not installed:
+        return []
+    words = set().union(*(source.words | source.bound_names() for source in suite.sources))
+    if settings:
+        words.update(
+            loading.read_source(settings).decode("utf-8", "replace").replace("-", " ").split()
+        )
+    found = []
+    for module in installed.values():
+        top = module.partition(".")[0]
+        name = top.replace("pytest", "").replace("plugin", "").strip("_")
+        if top not in LEFT_OUT and any(word.startswith(name) for word in words):
+            found += ["-p", module]
+    return found
+
+
+def _start(
+    arguments: "list[str]", root: str, settings: "str | None", plugins: "list[object]"
+) -> None:
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    places = [f"--rootdir={root}", f"--confcutdir={root}"]
+    places += ["-c", f"{root}/{settings}" if settings else "/dev/null"]
+    main([*ARGUMENTS, *places, *arguments], plugins)
+
+
+def run(importer: "Importer", selection: "Selection", module: "ModuleType | None") -> None:
+    """`module` is that of a lone file, which has already been run."""
+    suite = importer.suite
+    settings = suite.settings_file()
+    collection = Collection(importer, selection, module)
+    target = f"{WORK_FOLDER}/{suite.test_files[0].filename}" if module else WORK_FOLDER
+    if unit := sys.modules.get("_proctor.testing.unit"):
+        unit.leave_to_pytest()
+    quiet = Quiet()
+    plugins = [quiet, collection, Cases(collection)]
+    _start([*_plugins(suite, settings), target], WORK_FOLDER, settings, plugins)
+    # A session that gets as far as its tests ends the process itself.
+    if collection.conftest_error:
+        suite.report.end(suite.report.explain(collection.conftest_error))
+    said = " ".join(quiet.text.getvalue().replace(WORK_FOLDER + "/", "").split())
+    suite.report.leave("unfit", f"pytest cannot run the tests: {said[-1000:]}")

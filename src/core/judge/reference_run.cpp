@@ -1,0 +1,70 @@
+#include "core/judge/reference_run.h"
+
+#include <algorithm>
+#include <memory>
+
+#include "core/base/bounded_cache.h"
+#include "core/base/digest.h"
+#include "core/base/text.h"
+#include "core/judge/test_process.h"
+#include "core/value/wire.h"
+
+namespace proctor {
+namespace {
+
+using Names = std::vector<std::string>;
+
+constexpr std::size_t most_remembered = 100'000;
+
+std::string key_of(const Trial& trial, const TestProgram& tests) {
+  Value::List parts = {trial.language.name, tests.file.name, tests.file.content, tests.prelude,
+                       tests.runner};
+  for (const auto* files : {&tests.files, &tests.reference, &trial.submission.support}) {
+    for (const File& file : *files) parts.insert(parts.end(), {file.name, file.content});
+  }
+  return sha256(cat(wire::encode(parts), to_string(trial.settings.memory)));
+}
+
+Names compare_modes(const Trial& trial, const TestProgram& tests, const Value::Map& choice) {
+  Submission reference{trial.submission.language,
+                       tests.reference.front(),
+                       trial.submission.support,
+                       {tests.reference.begin() + 1, tests.reference.end()}};
+  // A lone reference stands in for the solution's file, whatever its own name.
+  if (reference.files.empty() && trial.submission.files.empty()) {
+    reference.solution.name = trial.submission.solution.name;
+  }
+  RunSettings settings = trial.settings;
+  settings.fail_fast = false;
+  const auto cases_of = [&](auto run) {
+    Trial attempt{trial.lane, trial.language, reference, settings};
+    run(attempt, tests, choice);
+    return std::move(attempt.verdict.cases);
+  };
+  Names failed;
+  for (const CaseResult& result : cases_of(run_sealed)) {
+    if (result.status != Status::passed && result.integrity == Integrity::sealed) {
+      failed.push_back(result.name);
+    }
+  }
+  if (failed.empty()) return {};
+  Names names;
+  for (const CaseResult& result : cases_of(run_shared)) {
+    if (result.status == Status::passed && std::ranges::count(failed, result.name) > 0) {
+      names.push_back(result.name);
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+Names cases_needing_one_process(const Trial& trial, const TestProgram& tests,
+                                const Value::Map& choice) {
+  static BoundedCache<std::string, const Names> remembered(most_remembered);
+  return *remembered.get(key_of(trial, tests), [&] {
+    return std::make_shared<const Names>(compare_modes(trial, tests, choice));
+  });
+}
+
+}  // namespace proctor
