@@ -80,6 +80,9 @@ void TestReport::take(const Value& event) {
   } else if (kind == "end") {
     if (!event.at(2).is_null()) failure = Failure::read(event.at(2));
     ending = Ending::reported;
+  } else if (kind == "again") {
+    again_ = true;
+    ending = Ending::reported;
   } else if (kind == "exit") {
     ending = Ending::own_exit;
   } else if (kind == "lost") {

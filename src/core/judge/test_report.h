@@ -31,8 +31,8 @@ class TestReport {
 
   void hear(std::string_view frame);
 
-  /// Whether a case cut the run short, and the driver can run the remaining ones by name.
-  bool can_resume() const { return resumable_ && failure && running_; }
+  /// Whether the run ended early, and the driver can run the remaining cases by name.
+  bool can_resume() const { return again_ || (resumable_ && failure && running_); }
 
   /// Lays `failure` on the case that was running. A file without cases becomes one, so named.
   void write_to(Trial& trial, const std::string& file_name) &&;
@@ -55,6 +55,7 @@ class TestReport {
   std::optional<std::size_t> running_;
   bool ready_ = false;
   bool resumable_ = false;
+  bool again_ = false;
 };
 
 }  // namespace proctor
