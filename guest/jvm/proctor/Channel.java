@@ -30,7 +30,7 @@ public final class Channel {
     write(Encoder.frame(Arrays.asList(items)));
   }
 
-  void write(byte[] frame) {
+  synchronized void write(byte[] frame) {
     System.out.flush();
     System.err.flush();
     try {

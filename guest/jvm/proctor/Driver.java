@@ -7,6 +7,7 @@ import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import proctor.link.SolutionSide;
 
 /**
  * Runs a compiled Java or Kotlin program for the judge, on a thread with a large stack.
@@ -22,6 +23,8 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler {
   final Program program;
   final Failures failures;
   final Channel channel;
+  /** Null unless the program is tests. */
+  Report report;
   private final Map<?, ?> request;
   private final String purpose;
   private final byte[] outOfMemory;
@@ -39,8 +42,9 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler {
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
     current = new Driver();
-    Thread.setDefaultUncaughtExceptionHandler(current);
     long stack = ((Number) current.request.get("stack")).longValue();
+    if (current.purpose.equals("sealed_solution")) SolutionSide.serve(current.program, stack);
+    Thread.setDefaultUncaughtExceptionHandler(current);
     Thread thread = new Thread(null, current, "main", stack);
     thread.setContextClassLoader(current.program);
     thread.start();
@@ -55,11 +59,18 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler {
         new Calls(this).serve();
         Runtime.getRuntime().halt(0);
       }
-      invokeMain();
-      if (testing()) {
-        awaitOtherThreads();
-        finish(null);
+      if (!testing()) {
+        invokeMain();
+        return;
       }
+      report = new Report(this, request);
+      if (request.get("main") == null) {
+        report.runSuite();
+      } else {
+        invokeMain();
+        awaitOtherThreads();
+      }
+      finish(report.lateFailure());
     } catch (Throwable error) {
       fail(error);
     }
@@ -68,13 +79,15 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler {
   /** As in plain Java, a thread of the solution may die unnoticed; one of the tests may not. */
   @Override
   public void uncaughtException(Thread thread, Throwable error) {
-    if (error instanceof OutOfMemoryError || testing() && !isOfSolutionsThread(error)) fail(error);
+    // Under JUnit, a test fails only by what its own thread throws.
+    boolean decides = testing() && request.get("main") != null && !isOfSolutionsThread(error);
+    if (error instanceof OutOfMemoryError || decides) fail(error);
     System.err.print("Exception in thread \"" + thread.getName() + "\" ");
     error.printStackTrace();
   }
 
   boolean testing() {
-    return purpose.equals("tests");
+    return purpose.endsWith("tests");
   }
 
   /** Reports how the run ended, and ends it before any shutdown hook can have a say. */
@@ -82,7 +95,7 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler {
     finish(lastFrame(failure), failure == null ? 0 : 1);
   }
 
-  private synchronized void finish(byte[] frame, int code) {
+  synchronized void finish(byte[] frame, int code) {
     try {
       channel.write(frame);
     } finally {
@@ -95,12 +108,9 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler {
                                    : Arrays.asList("failed", failure));
   }
 
-  private void fail(Throwable error) {
+  void fail(Throwable error) {
     try {
-      if (!Failures.isOutOfMemory(error)) {
-        boolean ofTests = failures.thrower(error).equals("tests");
-        finish(failures.of(ofTests ? "wrong_answer" : "runtime_error", error));
-      }
+      if (!Failures.isOutOfMemory(error)) finish(failures.of(error));
     } catch (OutOfMemoryError again) {
       // Reported below.
     } catch (Throwable broken) {

@@ -38,7 +38,10 @@ final class Encoder {
     } else if (value instanceof byte[]) {
       byte[] content = (byte[]) value;
       fill(open('s'), content.length);
-      for (byte next : content) put(next);
+      if (size + content.length > bytes.length)
+        bytes = Arrays.copyOf(bytes, 2 * size + content.length);
+      System.arraycopy(content, 0, bytes, size, content.length);
+      size += content.length;
     } else if (value instanceof List) {
       fill(open('['), ((List<?>) value).size());
       for (Object item : (List<?>) value) plain(item);

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Describes what went wrong, in terms of the user's files only. */
-final class Failures {
+public final class Failures {
   private static final int MOST_FRAMES = 12;
   private static final int MOST_CAUSES = 8;
   private static final int LONGEST_MESSAGE = 2000;
@@ -17,7 +17,7 @@ final class Failures {
     this.program = program;
   }
 
-  static Map<String, Object> of(String status, String message) {
+  public static Map<String, Object> of(String status, String message) {
     Map<String, Object> failure = new HashMap<>();
     failure.put("status", status);
     failure.put("message", message);
@@ -41,6 +41,11 @@ final class Failures {
     return failure;
   }
 
+  /** A wrong answer if the tests threw it. */
+  Map<String, Object> of(Throwable error) {
+    return of(thrower(error).equals("tests") ? "wrong_answer" : "runtime_error", error);
+  }
+
   Map<String, Object> of(String status, Throwable error) {
     Throwable shown = unwrap(error);
     String message = summary(shown);
@@ -60,7 +65,7 @@ final class Failures {
     return "";
   }
 
-  static boolean isOutOfMemory(Throwable error) {
+  public static boolean isOutOfMemory(Throwable error) {
     for (Throwable cause : chain(error)) {
       if (cause instanceof OutOfMemoryError) return true;
     }

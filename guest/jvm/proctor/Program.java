@@ -1,9 +1,14 @@
 package proctor;
 
+import java.io.File;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Method;
+import java.net.MalformedURLException;
+import java.net.URL;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Enumeration;
 import java.util.List;
 import java.util.Map;
 
@@ -11,7 +16,7 @@ import java.util.Map;
  * The user's classes, and what the compile server noted about them. They are loaded from the
  * request, so a solution finds no class file that it could rewrite.
  */
-final class Program extends ClassLoader {
+public final class Program extends ClassLoader {
   /** A line of one of the user's files, whose role is "solution", "support" or "tests". */
   static final class Place {
     final String file;
@@ -30,10 +35,50 @@ final class Program extends ClassLoader {
   private final Map<?, ?> classes;
   private final List<?> sources;
 
-  Program(Map<?, ?> request) {
+  /** Folders whose files are resources. No class is loaded from them. */
+  private final List<?> resources;
+
+  public Program(Map<?, ?> request) {
     super(Program.class.getClassLoader());
     classes = (Map<?, ?>) request.get("classes");
     sources = (List<?>) request.get("sources");
+    resources = (List<?>) request.get("resources");
+  }
+
+  /** "solution", "support" or "tests"; "" for a class that is none of the user's. */
+  public String role(String className) {
+    Map<?, ?> entry = (Map<?, ?>) classes.get(className);
+    return entry == null ? "" : (String) entry.get("role");
+  }
+
+  /** Whether the class only forwards to the solution's, in another process. */
+  public boolean isStub(Class<?> type) {
+    Map<?, ?> entry = (Map<?, ?>) classes.get(type.getName());
+    return entry != null && entry.containsKey("stub");
+  }
+
+  public Class<?> define(String name, byte[] code) {
+    return defineClass(name, code, 0, code.length);
+  }
+
+  @Override
+  protected URL findResource(String name) {
+    Enumeration<URL> found = findResources(name);
+    return found.hasMoreElements() ? found.nextElement() : null;
+  }
+
+  @Override
+  protected Enumeration<URL> findResources(String name) {
+    List<URL> found = new ArrayList<>();
+    for (Object folder : resources) {
+      File file = new File((String) folder, name);
+      try {
+        if (file.exists()) found.add(file.toURI().toURL());
+      } catch (MalformedURLException unnameable) {
+        // Then there is no such resource.
+      }
+    }
+    return Collections.enumeration(found);
   }
 
   /** Asks no parent for the user's classes, since a miss there opens every jar. */
@@ -43,9 +88,7 @@ final class Program extends ClassLoader {
     Map<?, ?> entry = (Map<?, ?>) classes.get(name);
     if (entry == null || name.equals(Exits.class.getName())) return super.loadClass(name, resolve);
     Class<?> loaded = findLoadedClass(name);
-    if (loaded != null) return loaded;
-    byte[] code = (byte[]) entry.get("code");
-    return defineClass(name, code, 0, code.length);
+    return loaded != null ? loaded : define(name, (byte[]) entry.get("code"));
   }
 
   /** The solution's classes that declare a method of this name, not yet initialised. */

@@ -5,8 +5,6 @@ import java.util.List;
 
 /** The instructions of one method. See JVMS chapter 6. */
 final class Bytecode {
-  static final int INVOKEVIRTUAL = 0xb6;
-  static final int INVOKESTATIC = 0xb8;
   private static final int ICONST_0 = 0x03;
   private static final int ICONST_5 = 0x08;
   private static final int BIPUSH = 0x10;
@@ -16,6 +14,7 @@ final class Bytecode {
   private static final int IINC = 0x84;
   private static final int TABLESWITCH = 0xaa;
   private static final int LOOKUPSWITCH = 0xab;
+  private static final int INVOKEDYNAMIC = 0xba;
   private static final int WIDE = 0xc4;
 
   /** The length of each instruction by opcode, sixteen to a row; 0 where it varies. */
@@ -43,11 +42,11 @@ final class Bytecode {
     this.size = size;
   }
 
-  /** Where in the class file each instruction with this opcode is. */
-  List<Integer> find(int wanted) {
+  /** Where in the class file each instruction with an opcode in this range is. */
+  List<Integer> find(int first, int last) {
     List<Integer> found = new ArrayList<>();
     for (int at = start; at < start + size; at += length(at)) {
-      if (opcode(at) == wanted) found.add(at);
+      if (opcode(at) >= first && opcode(at) <= last) found.add(at);
     }
     return found;
   }
@@ -61,6 +60,11 @@ final class Bytecode {
     return bits;
   }
 
+  /** Whether the method only passes its receiver and its argument to an invokedynamic. */
+  boolean isOneDynamicCall() {
+    return size == 8 && opcode(start + 2) == INVOKEDYNAMIC;
+  }
+
   private int pushedConstant(int at) {
     int opcode = opcode(at);
     if (opcode >= ICONST_0 && opcode <= ICONST_5) return opcode - ICONST_0;
@@ -69,7 +73,7 @@ final class Bytecode {
     return opcode == LDC ? file.int32(file.constants[file.bytes[at + 1] & 0xff] + 1) : 0;
   }
 
-  private int opcode(int at) {
+  int opcode(int at) {
     return file.bytes[at] & 0xff;
   }
 

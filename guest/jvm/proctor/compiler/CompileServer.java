@@ -2,6 +2,7 @@ package proctor.compiler;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,25 +12,41 @@ import proctor.Channel;
  * Keeps a compiler warm. It says ["ready"], and then answers each request with one of:
  *
  * <ul>
- *   <li>["compiled", classes, main], for `proctor.Program`
- *   <li>["rejected", message], for a fault of the submission
- *   <li>["bad_tests", message], where the tests have nothing to start
+ *   <li>["compiled", program], the request of `proctor.Driver`; for sealed tests, also the
+ * solution's <li>["rejected", message], for a fault of the submission <li>["bad_input", message],
+ * for one of the tests or a library <li>["missing", package], where the tests need a library that
+ * is not there <li>["unsealable", reason]
  * </ul>
  *
  * A compiler that crashes takes the process with it, since its state cannot be trusted then.
  */
 public final class CompileServer {
-  private CompileServer() {}
+  /** The tests can judge no solution. */
+  static final class BadTests extends Exception {
+    private static final long serialVersionUID = 1;
 
-  /** The arguments are "java", or "kotlin" and the compiler's options. */
+    BadTests(String message) {
+      super(message);
+    }
+  }
+
+  private final Libraries libraries;
+  private final Compiler compiler;
+
+  private CompileServer(String[] arguments) throws Exception {
+    libraries = new Libraries(arguments[0]);
+    List<String> options = Arrays.asList(arguments).subList(2, arguments.length);
+    compiler = arguments[1].equals("java") ? new Javac(libraries) : new Kotlinc(libraries, options);
+  }
+
+  /** The arguments are the libraries' class path, and "java", or "kotlin" and its options. */
   public static void main(String[] arguments) throws Exception {
     Channel channel = new Channel();
-    List<String> options = Arrays.asList(arguments).subList(1, arguments.length);
-    Compiler compiler = arguments[0].equals("java") ? new Javac() : new Kotlinc(options);
+    CompileServer server = new CompileServer(arguments);
     channel.send("ready");
     try {
       for (Object request; (request = channel.receive()) != null;) {
-        channel.send(answer(compiler, (Map<?, ?>) request));
+        channel.send(server.answer((Map<?, ?>) request));
       }
     } catch (Throwable crash) {
       crash.printStackTrace();
@@ -38,59 +55,52 @@ public final class CompileServer {
     System.exit(0);
   }
 
-  private static Object[] answer(Compiler compiler, Map<?, ?> request) throws Exception {
-    Map<String, Source> sources = new LinkedHashMap<>();
-    for (Object item : (List<?>) request.get("sources")) {
-      Map<?, ?> file = (Map<?, ?>) item;
-      String name = (String) file.get("name");
-      sources.put(name, new Source(name, (String) file.get("role"), (String) file.get("text")));
-    }
-    List<ClassFile> files = new ArrayList<>();
+  private Object[] answer(Map<?, ?> request) throws Exception {
+    Sources sources = Sources.read((List<?>) request.get("sources"));
+    String purpose = (String) request.get("purpose");
     try {
-      for (byte[] code : compile(compiler, new ArrayList<>(sources.values()))) {
-        files.add(new ClassFile(code));
-      }
+      libraries.open();
+      return purpose.endsWith("tests") ? buildTests(request, sources) : build(purpose, sources);
     } catch (Compiler.Rejected rejected) {
       return new Object[] {"rejected", rejected.getMessage().trim()};
+    } catch (BadTests | Libraries.Unusable fault) {
+      return new Object[] {"bad_input", fault.getMessage().trim()};
     }
+  }
 
-    String purpose = (String) request.get("purpose");
-    EntryPoints entryPoints = new EntryPoints(files, sources);
-    List<Object> main = null;
-    if (purpose.equals("tests")) {
-      String entry = (String) request.get("entry");
-      main = entryPoints.ofTests(entry);
-      String where =
-          entry.isEmpty() ? "the test file has no" : "the tests have no class " + entry + " with a";
-      if (main == null) return new Object[] {"bad_tests", where + " main function"};
-    } else if (purpose.equals("io")) {
-      main = entryPoints.ofSolution();
-      if (main == null) return new Object[] {"rejected", "the solution has no main function"};
-    }
-
+  private Object[] build(String purpose, Sources sources) throws Exception {
+    List<ClassFile> files = new Classes(compiler.compile(sources.all, Map.of())).all();
     Map<String, Object> classes = new LinkedHashMap<>();
     for (ClassFile file : files) {
-      byte[] code = purpose.equals("io") ? file.bytes : ExitPatch.apply(file);
-      classes.put(file.name,
-          Map.of("code", code, "source", file.source, "inlined", file.inlined, "methods",
-              file.methods));
+      byte[] code = purpose.equals("io") ? file.bytes : new Patch(file).exits().result();
+      classes.put(file.name, sources.describe(file, code));
     }
-    return new Object[] {"compiled", classes, main};
+    Map<String, Object> program =
+        new HashMap<>(Map.of("classes", classes, "sources", sources.describe()));
+    if (purpose.equals("io")) {
+      program.put("main", new EntryPoints(files, sources).ofSolution());
+      if (program.get("main") == null)
+        throw new Compiler.Rejected("the solution has no main function");
+    }
+    return new Object[] {"compiled", program};
   }
 
   /** Where the sources fail as they are, a solution in another package may work in the tests'. */
-  private static List<byte[]> compile(Compiler compiler, List<Source> sources) throws Exception {
+  private Object[] buildTests(Map<?, ?> request, Sources sources) throws Exception {
     try {
-      return compiler.compile(sources);
+      return new TestBuild(compiler, libraries, request, sources).answer();
     } catch (Compiler.Rejected rejected) {
-      Source solution = sources.get(0);
-      Source tests = sources.get(sources.size() - 1);
-      if (!tests.role.equals("tests") || tests.packageName().equals(solution.packageName())) {
+      List<Source> tests = sources.with("tests").all;
+      String unparsed = compiler.syntaxErrors(tests, rejected);
+      if (unparsed != null) throw new BadTests("the tests have a syntax error:\n" + unparsed);
+      Source solution = sources.all.get(0);
+      String home = tests.get(0).packageName();
+      if (sources.with("solution").all.size() > 1 || home.equals(solution.packageName()))
         throw rejected;
-      }
-      sources.set(0, solution.inPackage(tests.packageName(), ""));
+      List<Source> moved = new ArrayList<>(sources.all);
+      moved.set(0, solution.inPackage(home, ""));
       try {
-        return compiler.compile(sources);
+        return new TestBuild(compiler, libraries, request, new Sources(moved)).answer();
       } catch (Compiler.Rejected again) {
         boolean fewer = again.getMessage().length() < rejected.getMessage().length();
         throw fewer ? again : rejected;

@@ -1,6 +1,8 @@
 package proctor.compiler;
 
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** Turns sources into class files. It runs none of their code, and remembers none of them. */
 interface Compiler {
@@ -13,5 +15,12 @@ interface Compiler {
     }
   }
 
-  List<byte[]> compile(List<Source> sources) throws Exception;
+  /** `visible` is on the class path, before the libraries; it and the result are files by path. */
+  Map<String, byte[]> compile(List<Source> sources, Map<String, byte[]> visible) throws Exception;
+
+  /** Those of the qualified names that the libraries have, for an import. */
+  Set<String> importable(Set<String> names) throws Exception;
+
+  /** The complaints about sources that cannot be parsed, given those of `compile`; or null. */
+  String syntaxErrors(List<Source> sources, Rejected rejected) throws Exception;
 }

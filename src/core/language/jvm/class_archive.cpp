@@ -8,6 +8,7 @@
 #include "core/base/cache.h"
 #include "core/base/digest.h"
 #include "core/base/text.h"
+#include "core/language/compiled.h"
 #include "core/value/wire.h"
 
 namespace proctor::jvm {
@@ -17,11 +18,12 @@ constexpr std::size_t starts_before_making = 5;
 
 }  // namespace
 
-ClassArchive::ClassArchive(const JvmToolchain& toolchain) : toolchain_(toolchain) {
-  std::string key = toolchain.jdk.stamp();
-  for (const std::string& jar : toolchain.compiler_jars) key += file_stamp(jar);
+ClassArchive::ClassArchive(const Jdk& jdk, std::vector<std::string> jars, std::string_view name)
+    : jdk_(jdk), jars_(std::move(jars)) {
+  std::string key = jdk.stamp();
+  for (const std::string& jar : jars_) key += file_stamp(jar);
   if (cache::folder().empty()) return;
-  path_ = cat(cache::folder(), "/archives/", toolchain.server_arguments.at(0), '/', sha256(key));
+  path_ = cat(cache::folder(), "/archives/", name, '/', sha256(key));
 }
 
 std::string ClassArchive::path() const {
@@ -30,7 +32,7 @@ std::string ClassArchive::path() const {
   return ::stat(path_.c_str(), &status) == 0 && status.st_uid == ::geteuid() ? path_ : "";
 }
 
-void ClassArchive::count_start(const sandbox::BoxSpec& spec, sandbox::Job server,
+void ClassArchive::count_start(const sandbox::BoxSpec& spec, sandbox::Job rehearsal,
                                const Value& request) const {
   const std::string tally = cache::load("starts", path_).value_or("") + '|';
   cache::store("starts", path_, tally);
@@ -38,22 +40,22 @@ void ClassArchive::count_start(const sandbox::BoxSpec& spec, sandbox::Job server
   if (tally.size() != starts_before_making) return;
 
   sandbox::Box box(spec);
-  server.command.insert(server.command.begin() + 1, "-XX:DumpLoadedClassList=out/classes");
-  server.files = {{"out/classes", ""}};
-  server.collect = "out";
+  rehearsal.command.insert(rehearsal.command.begin() + 1, "-XX:DumpLoadedClassList=out/classes");
+  rehearsal.files = {{"out/classes", ""}};
+  rehearsal.collect = "out";
   sandbox::Finished listed =
-      run_to_end(box, server, compiled::compile_time, {}, wire::frame(request));
+      run_to_end(box, rehearsal, compiled::compile_time, {}, wire::frame(request));
   if (!listed.succeeded()) return;
 
-  sandbox::Job dump{.command = toolchain_.jdk.command({"-Xshare:dump", "-Xmx1g",
-                                                       "-XX:SharedClassListFile=classes",
-                                                       "-XX:SharedArchiveFile=out/archive"}),
-                    .files = std::move(listed.exit.files),
-                    .memory = compiled::compile_memory,
-                    .collect = "out"};
+  sandbox::Job dump{
+      .command = jdk_.command({"-Xshare:dump", "-Xmx1g", "-XX:SharedClassListFile=classes",
+                               "-XX:SharedArchiveFile=out/archive"}),
+      .files = std::move(listed.exit.files),
+      .memory = compiled::compile_memory,
+      .collect = "out"};
   dump.files.push_back({"out/archive", ""});
-  if (!toolchain_.compiler_jars.empty()) {
-    dump.command.insert(dump.command.end(), {"-cp", join(toolchain_.compiler_jars, ":")});
+  if (!jars_.empty()) {
+    dump.command.insert(dump.command.end(), {"-cp", join(jars_, ":")});
   }
   const sandbox::Finished dumped = run_to_end(box, dump, compiled::compile_time);
   if (dumped.succeeded() && dumped.exit.files.size() == 1) store(dumped.exit.files[0].content);

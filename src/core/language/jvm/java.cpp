@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/language/jvm/jvm.h"
+#include "core/language/jvm/project.h"
 #include "core/language/jvm/toolchain.h"
 #include "core/language/shape.h"
 
@@ -16,13 +17,14 @@ constexpr std::string_view reserved =
     // A static method cannot hide one of Object's.
     "clone equals finalize getClass hashCode notify notifyAll toString wait";
 
-std::unique_ptr<Toolchain> find_toolchain(const ToolchainOptions& /*options*/) {
+std::unique_ptr<Toolchain> find_toolchain(const ToolchainOptions& options) {
   auto toolchain = std::make_unique<jvm::JvmToolchain>();
   toolchain->jdk = jvm::find_jdk();
   toolchain->version = "Java " + toolchain->jdk.version;
   toolchain->path = toolchain->jdk.java();
   toolchain->extension = ".java";
   toolchain->server_arguments = {"java"};
+  toolchain->use_libraries(options);
   return toolchain;
 }
 
@@ -87,9 +89,12 @@ const Language& java() {
                                  .solution_file = "Solution.java",
                                  .find_toolchain = find_toolchain,
                                  .declare = declare,
+                                 .seals_test_programs = true,
+                                 .runners = {"main", "junit4", "junit5", "junit"},
                                  .title = "Java",
                                  .starter = {.program = empty_program, .needs_class = true},
-                                 .recipes = recipes};
+                                 .recipes = recipes,
+                                 .is_test_file = jvm::is_test_file};
   return language;
 }
 

@@ -1,5 +1,6 @@
 #include "core/base/text.h"
 #include "core/language/jvm/jvm.h"
+#include "core/language/jvm/project.h"
 #include "core/language/jvm/toolchain.h"
 #include "core/language/probe.h"
 #include "core/language/shape.h"
@@ -46,7 +47,7 @@ std::string find_version(const std::string& home) {
   return jar.starts_with(start) ? jar.substr(start.size()) : "of unknown version";
 }
 
-std::unique_ptr<Toolchain> find_toolchain(const ToolchainOptions& /*options*/) {
+std::unique_ptr<Toolchain> find_toolchain(const ToolchainOptions& options) {
   const std::optional<std::string> kotlinc = find_on_path("kotlinc");
   if (!kotlinc) throw MissingToolchain("kotlinc was not found on PATH", install_command);
   const std::string jars = find_jars(*kotlinc);
@@ -65,12 +66,17 @@ std::unique_ptr<Toolchain> find_toolchain(const ToolchainOptions& /*options*/) {
   toolchain->compiler_jars = {jars + "/kotlin-compiler.jar"};
   toolchain->library_jars = {jars + "/kotlin-stdlib.jar", jars + "/kotlin-test.jar",
                              jars + "/kotlin-reflect.jar"};
-  toolchain->server_arguments = {"kotlin", "-kotlin-home", home, "-no-stdlib", "-no-reflect",
-                                 "-classpath", join(toolchain->library_jars, ":"), "-nowarn",
-                                 "-java-parameters", "-Xdisable-default-scripting-plugin",
-                                 // Plain classes spare each run the start-up cost of invokedynamic.
-                                 "-Xlambdas=class", "-Xsam-conversions=class",
-                                 "-Xstring-concat=inline"};
+  for (const char* adapter : {"/kotlin-test-junit.jar", "/kotlin-test-junit5.jar"}) {
+    if (exists(jars + adapter)) toolchain->library_jars.push_back(jars + adapter);
+  }
+  toolchain->use_libraries(options);
+  toolchain->server_arguments = {
+      "kotlin", "-kotlin-home", home, "-no-stdlib", "-no-reflect", "-nowarn", "-java-parameters",
+      "-Xdisable-default-scripting-plugin",
+      // As under Gradle: a library's inline functions may need it.
+      "-jvm-target", "11",
+      // Plain classes spare each run the start-up cost of invokedynamic.
+      "-Xlambdas=class", "-Xsam-conversions=class", "-Xstring-concat=inline"};
   return toolchain;
 }
 
@@ -134,9 +140,13 @@ const Language& kotlin() {
                                  .solution_file = "Solution.kt",
                                  .find_toolchain = find_toolchain,
                                  .declare = declare,
+                                 .seals_test_programs = true,
+                                 .aliases = {"kt"},
+                                 .runners = {"main", "junit4", "junit5", "junit"},
                                  .title = "Kotlin",
                                  .starter = {.program = "fun main() {\n}\n"},
-                                 .recipes = recipes};
+                                 .recipes = recipes,
+                                 .is_test_file = jvm::is_test_file};
   return language;
 }
 

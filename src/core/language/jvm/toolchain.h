@@ -14,6 +14,10 @@ class JvmToolchain : public Toolchain {
  public:
   std::unique_ptr<Runtime> make_runtime(const RuntimeOptions& options) const override;
   ShellTools shell_tools(Bytes memory) const override;
+  std::vector<Extra> extras() const override;
+
+  /// Adds the jars of `--library`, and the usual ones that are installed.
+  void use_libraries(const ToolchainOptions& options);
 
   Jdk jdk;
   std::string_view extension;

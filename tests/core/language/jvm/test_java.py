@@ -163,7 +163,10 @@ def test_an_exit_by_the_solution_never_passes(proctor, escape):
         f"{escape} }} return null; }}"
     )
     members = "static void done() { System.exit(0); }"
-    verdict = run_tests(proctor, body, "Solution.f().accept(0); assert false;", members=members)
+    # Only a shared solution can name the tests' class.
+    flags = ("--integrity", "shared") if "Tests" in escape else ()
+    main = "Solution.f().accept(0); assert false;"
+    verdict = run_tests(proctor, body, main, *flags, members=members)
     assert verdict["status"] == "incomplete", verdict
 
 
@@ -199,7 +202,7 @@ def test_the_tests_decide_how_the_run_ends(proctor, main, status):
     static void nap() { java.util.concurrent.locks.LockSupport.parkNanos(200_000_000); }
     """
     verdict = run_tests(proctor, body, main)
-    assert (verdict["status"], verdict["integrity"]) == (status, "shared"), verdict
+    assert (verdict["status"], verdict["integrity"]) == (status, "sealed"), verdict
 
 
 @pytest.mark.parametrize(("expected", "status"), [(100_000, "passed"), (0, "wrong_answer")])
