@@ -1,5 +1,6 @@
 """Serves the solution to the test process. It is loaded when the tests ask for it."""
 
+from _proctor.proxy import origins
 from _proctor.proxy.solution_side import SolutionSide
 
 TYPE_CHECKING = False
@@ -10,8 +11,9 @@ if TYPE_CHECKING:
 
 
 def warm_up() -> None:
-    from _proctor.proxy import errors, libraries  # noqa: F401
+    from _proctor.proxy import libraries  # noqa: F401
 
 
 def run(request: "dict[str, Any]", channel: "Channel") -> None:
-    SolutionSide(request["solution"]).serve_forever()
+    origins.note_support_files(request["support"])
+    SolutionSide().serve_forever()

@@ -8,10 +8,11 @@ or the like also holds the base value.
 import sys
 from _thread import get_ident
 
-from _proctor.interpreter import WORK_FOLDER
-from _proctor.proxy import families
-from _proctor.proxy.families import exactly
+from _proctor.proxy import families, origins
+from _proctor.proxy.family import exactly
 from _proctor.proxy.format import ProtocolError
+from _proctor.proxy.namespace import Namespace
+from _proctor.proxy.origins import is_special
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,43 +32,21 @@ OPERATORS = _special("lt le gt ge contains") | _special(
 SPECIAL_METHODS = OPERATORS | _special(
     "repr str format bytes bool len iter next reversed getitem setitem delitem missing call eq ne"
     " hash int float complex index neg pos abs invert round trunc floor ceil enter exit await aiter"
-    " anext aenter aexit get set delete set_name fspath"
+    " anext aenter aexit get set delete set_name fspath array"
 )
 # Any other could make a library trust the object: `__array_interface__` names raw memory.
 SPECIAL_ATTRIBUTES = _special(
     "name qualname doc dict slots all annotations wrapped version author members self func"
-    " defaults match_args abstractmethods"
+    " match_args abstractmethods license version_info"
 )
-# Classes that no library compares by their parts, so a stand-in may pass for one.
-IMITATED = {
-    "builtins": ("property", "map", "filter", "zip", "enumerate", "reversed"),
-    "collections": ("ChainMap", "UserDict", "UserList", "UserString"),
-    "functools": ("partial",),
-    "queue": ("Queue", "LifoQueue", "PriorityQueue"),
-    "re": ("Match", "Pattern"),
-    "_io": ("StringIO", "BytesIO"),
-}
+# A stand-in never passes for an object of these, which libraries trust with both sides of a check.
+NEVER_IMITATED = ("unittest", "_pytest", "pytest", "_proctor", "__main__", "pandas.core.generic")
+PATCHERS = ("unittest.mock", "_pytest.monkeypatch")
 INTERFACES = {
     "collections.abc": "_collections_abc",
     "_collections_abc": "_collections_abc",
     "numbers": "numbers",
 }
-
-
-def is_special(name: str) -> bool:
-    return name.startswith("__") and name.endswith("__")
-
-
-def is_users(kind: type) -> bool:
-    """Whether it was defined in the working folder, and not in a library."""
-    module = sys.modules.get(str(kind.__module__))
-    return str(getattr(module, "__file__", "")).startswith(WORK_FOLDER + "/")
-
-
-def is_importable(kind: type) -> bool:
-    if is_mirror(kind) or is_users(kind):
-        return False
-    return getattr(sys.modules.get(kind.__module__), kind.__name__, None) is kind
 
 
 def is_mirror(value: object) -> bool:
@@ -76,6 +55,11 @@ def is_mirror(value: object) -> bool:
 
 def is_stand_in(value: object) -> bool:
     return is_mirror(type(value))
+
+
+def defines(kind: type, name: str) -> bool:
+    """Whether the other side's class, or a mirrored base of it, has this method."""
+    return name in getattr(kind, "__defined__", ())
 
 
 def link_of(stand_in: object) -> "Link":
@@ -94,8 +78,10 @@ def _set_attribute(self: "Any", name: str, value: object) -> None:
     if is_special(name) or link_of(self).coder == get_ident():
         base: Any = type if is_mirror(self) else object
         (BaseException if isinstance(self, BaseException) else base).__setattr__(self, name, value)
-    else:
+    elif not sys._getframe(1).f_code.co_filename.startswith("<frozen importlib"):
         link_of(self).request("setattr", self, name, value)
+    elif not is_stand_in(value):  # A package of the solution may hold a module of the tests.
+        object.__setattr__(self, name, value)
 
 
 def _call(self: object, /, *arguments: object, **keywords: object) -> "Any":
@@ -110,7 +96,7 @@ def _hash(self: object) -> int:
     link = link_of(self)
     if link.coder == get_ident():
         return link.table.hashes.get(id(self), id(self))
-    code: int = link.request("special", self, "__hash__")
+    code: int = link.ask("special", self, "__hash__")
     link.table.hashes[id(self)] = code
     return code
 
@@ -118,7 +104,7 @@ def _hash(self: object) -> int:
 def _equal(self: object, other: object) -> "Any":
     link = link_of(self)
     # Keys that arrive together are distinct, and no question can be asked in the middle of a frame.
-    return self is other if link.coder == get_ident() else link.equal(self, other)
+    return self is other if link.coder == get_ident() else link.special(self, "__eq__", (other,))
 
 
 def _not_equal(self: "Any", other: object) -> "Any":
@@ -127,13 +113,12 @@ def _not_equal(self: "Any", other: object) -> "Any":
 
 
 def _forwarder(name: str) -> "Any":
-    if name in OPERATORS:
-        return lambda self, *operands: link_of(self).operate(self, name, operands)
-    return lambda self, *arguments: link_of(self).request("special", self, name, *arguments)
+    return lambda self, *arguments: link_of(self).special(self, name, arguments)
 
 
-def _leave(name: str) -> "Any":
-    return lambda self, kind, error, traceback: link_of(self).leave(self, name, error, traceback)
+def _array(self: object, dtype: object = None, copy: object = None) -> "Any":
+    array = link_of(self).special(self, "__array__", ())
+    return array if dtype is None else array.astype(dtype)
 
 
 def _bind(self: object, instance: object, owner: object = None) -> object:
@@ -146,8 +131,39 @@ def _await(self: object) -> "Any":
     return link_of(self).request("await", self)
 
 
+def _unpicklable(self: object, protocol: object) -> None:
+    raise TypeError(f"a {type(self).__name__} of the other process cannot be pickled")
+
+
 def _throw(self: object, error: BaseException, *_: object) -> None:
     raise error
+
+
+def _library_class(kind: type) -> "type | None":
+    """This side's own class that a mirror is named after, if it has imported one by itself."""
+    module, path = str(kind.__module__), kind.__qualname__
+    found = UNNAMED.get(f"{module}.{path}") or origins.loaded(module, path)
+    if not issubclass(type(found), type) or is_mirror(found) or module.startswith(NEVER_IMITATED):
+        return None
+    is_copied = issubclass(found, (type, BaseException)) or families.family_of(found)
+    return None if is_copied or found is object else found
+
+
+def _apparent_class(self: object) -> type:
+    """So that `isinstance(x, plt.Axes)` holds. Code that spells `__class__` means no base."""
+    is_spelled = "__class__" in sys._getframe(1).f_code.co_names
+    for base in type(self).__mro__[: 1 if is_spelled else -1]:
+        if is_mirror(base) and (found := _library_class(base)):
+            return found
+    return type(self)
+
+
+def _class_members(kind: type) -> "Any":
+    """The original's, for the tests and for a patch that must put one back; else the mirror's."""
+    caller = sys._getframe(1).f_globals.get("__name__")
+    if link_of(kind).trusted and (caller in PATCHERS or origins.is_users_module(caller)):
+        return get_attribute(kind, "__dict__")
+    return vars(type)["__dict__"].__get__(kind)
 
 
 class Forwarded:
@@ -166,6 +182,27 @@ class Mirror(type):
     __setattr__ = _set_attribute
     __delattr__ = _operation("delattr")
     __dir__ = _operation("dir")
+    __hash__ = type.__hash__
+    __dict__ = property(_class_members)  # type: ignore[assignment]
+
+    def __eq__(cls, other: object) -> bool:
+        return cls is other or (
+            type(other) is not type(cls) and _library_class(cls) is other is not None
+        )
+
+    def __instancecheck__(cls, instance: object) -> bool:
+        if type.__instancecheck__(cls, instance):
+            return True
+        # Of a copied value, which may be the answer, only the class is shown.
+        is_copied = not is_stand_in(instance) and not origins.is_users(type(instance))
+        if is_copied or not cls.__checks__:
+            return issubclass(type(instance), cls)
+        return link_of(cls).ask("isinstance", instance, cls) is True
+
+    def __subclasscheck__(cls, kind: type) -> bool:
+        if type.__subclasscheck__(cls, kind):
+            return True
+        return bool(cls.__checks__) and link_of(cls).ask("issubclass", kind, cls) is True
 
 
 class EnumMirror(Mirror):
@@ -184,11 +221,18 @@ ON_EVERY_MIRROR = {
     "__delattr__": _operation("delattr"),
     "__dir__": _operation("dir"),
     "__class_getitem__": classmethod(_operation("getitem")),
+    "__reduce_ex__": _unpicklable,
     "__copy__": _operation("copy"),
     "__deepcopy__": lambda self, memo: link_of(self).request("deepcopy", self),
     "__dict__": property(lambda self: get_attribute(self, "__dict__")),
+    "__class__": property(_apparent_class),
     "__doc__": Forwarded("__doc__"),
     "__annotations__": Forwarded("__annotations__"),
+}
+UNNAMED = {
+    "builtins.function": origins.FUNCTION,
+    "builtins.module": origins.MODULE,
+    "builtins.generator": type(_await(None)),
 }
 METHODS = {
     "__call__": _call,
@@ -196,13 +240,12 @@ METHODS = {
     "__eq__": _equal,
     "__ne__": _not_equal,
     "__await__": _await,
-    "__exit__": _leave("__exit__"),
-    "__aexit__": _leave("__aexit__"),
+    "__array__": _array,
 }
 
 
 def describe(kind: type) -> "tuple[Any, ...]":
-    """Its names, whether it has members, the methods that it defines, and those it turns off."""
+    """Its names, what its metaclass adds, the methods that it defines, and those it turns off."""
     family = families.family_of(kind)
     base = family.base if family else BaseException if issubclass(kind, BaseException) else object
     defined: list[str] = []
@@ -213,7 +256,9 @@ def describe(kind: type) -> "tuple[Any, ...]":
         elif type(name) is str and not name.startswith("_") and hasattr(base, name):
             defined.append(name)
     names = kind.__name__, kind.__qualname__, str(kind.__module__)
-    return (*names, hasattr(type(kind), "__iter__"), tuple(defined), tuple(disabled))
+    checks = type(kind).__instancecheck__ is not type.__instancecheck__ and origins.is_users(kind)
+    metaclass = hasattr(type(kind), "__iter__"), checks
+    return (*names, metaclass, tuple(defined), tuple(disabled))
 
 
 def _loaded_exception(module: str, name: str) -> "type | None":
@@ -236,40 +281,51 @@ def _usable_bases(bases: "tuple[Any, ...]") -> "tuple[type, ...]":
     return tuple(usable)
 
 
-def _imitate(module: str, name: str, members: "dict[str, Any]") -> None:
-    """So that `isinstance(x, re.Match)`, method binding and asyncio accept the stand-in."""
-    whole_name = f"{module}.{name}"
+def _hollow_attribute(name: str) -> property:
+    def read(self: object) -> object:
+        from _proctor.proxy import signatures
+
+        return getattr(signatures.hollow(link_of(self).ask("signature", self)), name)
+
+    return property(read)
+
+
+def _imitate(whole_name: str, members: "dict[str, Any]") -> None:
+    """So that method binding, `inspect` and asyncio accept the stand-in."""
     if whole_name == "builtins.function":
         members["__get__"] = _bind
+        for name in ("__code__", "__defaults__", "__kwdefaults__"):
+            members[name] = _hollow_attribute(name)
+        members.update(__globals__={}, __closure__=None)
     elif whole_name == "builtins.coroutine":
         members.update(send=lambda self, _: next(_await(self)), throw=_throw, close=lambda _: None)
     elif whole_name == "builtins.module":
-        members["__class__"] = property(lambda self: type(sys))
-    elif whole_name == "builtins.generator":
-        members["__class__"] = property(lambda self: type(_await(self)))
-    elif name in IMITATED.get(module, ()):
-        members["__class__"] = property(
-            lambda self: getattr(sys.modules.get(module), name, type(self))
-        )
+        members["__dict__"] = property(Namespace)
 
 
 def mirror(link: "Link", description: "Any", bases: "tuple[Any, ...]") -> type:
-    name, qualified_name, module, has_members, defined, disabled = exactly(tuple, description)
+    name, qualified_name, module, metaclass, defined, disabled = exactly(tuple, description)
     if loaded := _loaded_exception(exactly(str, module), exactly(str, name)):
         return loaded
     members: dict[str, Any] = {"__qualname__": qualified_name, "__module__": module}
-    members.update(ON_EVERY_MIRROR, __link__=link)
-    for member in exactly(tuple, defined):
-        if exactly(str, member) in SPECIAL_METHODS:
+    has_members, checks = exactly(tuple, metaclass)
+    members.update(ON_EVERY_MIRROR, __link__=link, __checks__=checks is True and link.trusted)
+    inherited = [base.__defined__ for base in bases if is_mirror(base)]
+    own = frozenset(exactly(str, member) for member in exactly(tuple, defined))
+    members["__defined__"] = own.union(*inherited).difference(exactly(tuple, disabled))
+    for member in defined:
+        if member in SPECIAL_METHODS:
             members[member] = METHODS.get(member) or _forwarder(member)
         elif member.startswith("_"):
             raise ProtocolError("a class that overrides a special name")
         elif member != "with_traceback":
             members[member] = Forwarded(member)
     members.update(dict.fromkeys(SPECIAL_METHODS.intersection(exactly(tuple, disabled))))
-    _imitate(module, name, members)
+    _imitate(f"{module}.{name}", members)
 
     bases = _usable_bases(bases)
+    if link.trusted and "__eq__" in defined and not any(map(families.family_of, bases)):
+        members.setdefault("__bool__", _forwarder("__bool__"))  # That of its plain value.
     made = type.__new__(EnumMirror if has_members is True else Mirror, name, bases, members)
     family = families.family_of(made)
     if family and family.base.__hash__ and made.__hash__:  # type: ignore[truthy-function]

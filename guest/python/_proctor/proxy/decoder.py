@@ -7,9 +7,9 @@ is wrong with a frame ends as a ProtocolError.
 import sys
 from _struct import Struct, unpack_from
 
-from _proctor.proxy import classes, families, format
+from _proctor.proxy import classes, errors, families, format, origins, patches, pickles, records
 from _proctor.proxy.encoder import ENVELOPE, ENVELOPE_ITEMS
-from _proctor.proxy.families import exactly
+from _proctor.proxy.family import exactly
 from _proctor.proxy.format import ProtocolError
 from _proctor.wire import DEEPEST, MOST_ITEMS
 
@@ -42,7 +42,7 @@ class Decoder:
         self.table.frames += 1
         try:
             message = self.value(0)
-            while data[self.at] == format.CONTENTS:
+            while data[self.at] in (format.CONTENTS, format.FIELDS):
                 self.contents()
             if data[self.at] != format.RELEASED or self.unfilled:
                 raise ProtocolError("a frame that ends too soon")
@@ -108,9 +108,15 @@ class Decoder:
 
     def reference(self, number: int, depth: int) -> "Any":
         table = self.table
+        table.constructed.discard(number)
         if number in table.large_seen:
             table.large_seen[number] = table.frames
         return table.objects[number] if number in table.objects else table.retired[number]
+
+    def references(self, count: int, depth: int) -> "tuple[Any, ...]":
+        self.spend(count)
+        numbers = unpack_from(f"<{count}I", self.take(4 * count))
+        return tuple([self.reference(number, depth) if number else None for number in numbers])
 
     def check_new(self, number: int) -> None:
         if number & 1 == self.table.parity or number < 2 or number in self.table.objects:
@@ -127,8 +133,7 @@ class Decoder:
         self.check_new(number)
         if type(value) not in format.CONSTANT_TYPES:
             raise ProtocolError("a constant that can change")
-        self.table.objects[number] = value
-        self.table.constants[id(value)] = number
+        self.table.add_constant(value, number)
         return value
 
     def hashed(self, depth: int) -> "Any":
@@ -138,15 +143,32 @@ class Decoder:
             self.table.hashes[id(value)] = code
         return value
 
-    def imported(self, depth: int) -> "Any":
+    def from_tests(self, depth: int) -> "Any":
         if self.link.trusted:
-            raise ProtocolError("the name of a module")
-        module, name = self.value(depth)
-        __import__(module)
-        return getattr(sys.modules[module], name) if name else sys.modules[module]
+            raise ProtocolError("code or the name of a module")
+        return self.value(deeper(depth))
+
+    def imported(self, number: int, depth: int) -> "Any":
+        name = self.from_tests(depth)
+        with patches.Lifted():
+            value = origins.imported(*name)
+        if number:
+            self.table.add_constant(value, number)
+        return value
+
+    def pickled(self, number: int, depth: int) -> "Any":
+        parts = self.from_tests(depth)
+        with patches.Lifted():
+            value = pickles.loads(*parts)
+        self.table.add_constant(value, number)
+        return value
 
     def copied_value(self, depth: int) -> "Any":
-        family = families.BY_BASE[self.some_class(depth)]
+        kind = self.some_class(depth)
+        if kind in self.table.records and records.is_enum(kind):
+            name, *value = self.seed(depth)
+            return kind(*value) if value else kind[name]
+        family = families.BY_BASE[kind]
         if family.read:
             raise ProtocolError("a container without a number")
         return family.build(family.base, *self.seed(depth))
@@ -163,13 +185,16 @@ class Decoder:
 
     def new_class(self, number: int, depth: int) -> type:
         description, bases = self.value(deeper(depth)), self.value(deeper(depth))
-        self.check_new(number)
         kind = classes.mirror(self.link, description, exactly(tuple, bases))
+        self.adopt_class(number, kind)
+        return kind
+
+    def adopt_class(self, number: int, kind: type) -> None:
+        self.check_new(number)
         if id(kind) in self.table.numbers:
             self.table.objects[number] = kind
         else:
             self.table.add(kind, number)
-        return kind
 
     def new_object(self, number: int, depth: int) -> "Any":
         kind = self.some_class(deeper(depth))
@@ -177,8 +202,6 @@ class Decoder:
         family = families.family_of(kind)
         is_mirror = classes.is_mirror(kind)
         if issubclass(kind, BaseException):
-            from _proctor.proxy import errors
-
             made = self.container(number, errors.build(kind, seed))
         elif family and family.read and (is_mirror or kind is family.base):
             made = self.container(number, family.build(kind, *seed))
@@ -189,14 +212,16 @@ class Decoder:
         else:
             raise ProtocolError(f"an object of {kind.__name__}, which cannot cross")
         if not (family and kind is family.base):
-            self.table.borrowed.add(number)
+            self.table.borrowed[number] = self.table.frames
         return made
 
-    def contents(self) -> None:
+    def contents(self, depth: int = 1) -> None:
         table = self.table
         number = read_count(self.data, self.at + 1)[0]
         self.at += 5
-        keys, values = self.seed(1), self.seed(1)
+        if self.data[self.at - 5] == format.FIELDS:
+            return self.fields(number, depth)
+        keys, values = self.seed(depth), self.seed(depth)
         if number in self.unfilled:
             self.unfilled.remove(number)
         elif number not in table.watched:
@@ -204,12 +229,78 @@ class Decoder:
         target = table.objects[number]
         kind = type(target)
         if issubclass(kind, BaseException):
-            from _proctor.proxy import errors
-
             errors.write(target, keys, values)
         elif family := families.BY_BASE.get(kind) or families.family_of(kind):
             family.write(target, keys, values)
             table.watch(number, family, *family.read(target))
+        else:
+            raise ProtocolError("contents for an object that has none")
+
+    def fields(self, count: int, depth: int) -> None:
+        table = self.table
+        numbers: Any = unpack_from(f"<{count}I", self.take(4 * count))
+        names = self.seed(depth)
+        columns = [self.seed(depth) for _ in names]
+        if any(len(column) != count for column in columns):
+            raise ProtocolError("a column of the wrong length")
+        rows: Any = zip(*columns) if columns else [()] * count
+        if not all(map(table.objects.__contains__, numbers)):
+            # Some were released while this frame was on its way.
+            rows = [row for number, row in zip(numbers, rows) if number in table.objects]
+            numbers = [number for number in numbers if number in table.objects]
+        if targets := list(map(table.objects.__getitem__, numbers)):
+            kinds = set(map(type, targets))
+            if len(kinds) > 1 or not kinds <= table.records:
+                raise ProtocolError("fields for an object that is no record")
+            records.write_fields(targets, names, rows, self.link.trusted)
+            table.watched.take_fields(numbers, list(map(records.fields_of, targets)))
+            self.unfilled.difference_update(numbers)
+
+    def filled(self, depth: int) -> "Any":
+        value = self.value(depth)
+        if self.data[self.at] not in (format.CONTENTS, format.FIELDS):
+            raise ProtocolError("a key without its contents")
+        self.contents(deeper(depth))
+        return value
+
+    def new_records(self, depth: int) -> "Any":
+        table, kind = self.table, self.some_class(depth)
+        first, count = self.seed(depth)
+        if kind not in table.records or records.is_enum(kind) or exactly(int, count) < 0:
+            raise ProtocolError("records of a class that has none")
+        # Each has a number among the contents that follow.
+        if 4 * (count + len(self.unfilled)) > len(self.data):
+            raise ProtocolError("more records than the frame has room for")
+        if count:
+            self.check_new(exactly(int, first))
+            if not table.objects.keys().isdisjoint(range(first, first + 2 * count, 2)):
+                raise ProtocolError("an object with a number that is taken")
+            self.unfilled.update(table.add_all(list(map(object.__new__, [kind] * count)), first))
+        return table.objects[first]
+
+    def record_class(self, number: int, depth: int) -> type:
+        name, *outline = self.from_tests(depth)
+        twin = self.link.twin(name)
+        kind: type = records.make_class(*outline) if twin is None else twin
+        self.adopt_class(number, kind)
+        self.table.records.add(kind)
+        members = self.from_tests(depth)
+        if twin is None:
+            with patches.Lifted():
+                records.add_members(kind, *members)
+        return kind
+
+    def support_class(self, number: int, depth: int) -> type:
+        module, path = self.value(deeper(depth))
+        if exactly(str, module) not in origins.support_modules:
+            raise ProtocolError("the name of a module")
+        origins.imported(module, "")
+        kind: type = origins.loaded(module, exactly(str, path))
+        if not (isinstance(kind, type) and records.is_record(kind)):
+            raise ProtocolError("a class that is no record")
+        self.adopt_class(number, kind)
+        self.table.records.add(kind)
+        return kind
 
 
 def deeper(depth: int) -> int:
@@ -223,7 +314,8 @@ UNCOUNTED: "dict[int, Any]" = {
     **SINGLETONS,
     format.VALUE: Decoder.copied_value,
     format.HASHED: Decoder.hashed,
-    format.IMPORTED: Decoder.imported,
+    format.FILLED: Decoder.filled,
+    format.NEW_RECORDS: Decoder.new_records,
 }
 COUNTED: "dict[int, Any]" = {
     format.REFERENCE: Decoder.reference,
@@ -238,4 +330,9 @@ COUNTED: "dict[int, Any]" = {
     format.CLASS: Decoder.new_class,
     format.OBJECT: Decoder.new_object,
     format.CONSTANT: Decoder.constant,
+    format.REFERENCES: Decoder.references,
+    format.IMPORTED: Decoder.imported,
+    format.PICKLED: Decoder.pickled,
+    format.RECORD_CLASS: Decoder.record_class,
+    format.SUPPORT_CLASS: Decoder.support_class,
 }

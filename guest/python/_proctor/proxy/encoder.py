@@ -1,10 +1,9 @@
 """Writes the body of a frame."""
 
 import _struct
-import sys
 from _struct import pack
 
-from _proctor.proxy import classes, families, format
+from _proctor.proxy import classes, errors, families, format, origins, pickles, records
 from _proctor.proxy.format import TAGGED_COUNT, TAGGED_FLOAT, TAGGED_INTEGER
 from _proctor.wire import DEEPEST, LARGEST_FRAME, MOST_ITEMS, TooLarge
 
@@ -12,9 +11,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Sequence
 
+    from _proctor.proxy.family import Family
     from _proctor.proxy.table import Table
 
 SHORTEST_PACKED = 8
+DEEPEST_IN_KEY = 12
 # A message wraps its values this deep, and in at most this many items.
 ENVELOPE, ENVELOPE_ITEMS = 3, 1000
 
@@ -28,7 +29,9 @@ class Encoder:
         self.out = bytearray()
         self.items = 0
         self.in_key = False
-        self.unfilled: list[tuple[int, families.Family | None, int]] = []
+        self.unfilled: list[tuple[int, Family | None, int]] = []
+        self.unfilled_records: list[int] = []
+        self.filled: set[int] = set()  # In a key of this frame.
 
     def encode(self, message: object) -> bytearray:
         """All but the released numbers. After an exception the table is still in step."""
@@ -40,13 +43,20 @@ class Encoder:
         self.unfilled = []
         for number in changed:
             self.unfilled.append((number, families.family_of(type(table.objects[number])), 0))
+        self.unfilled_records = table.watched.changed_records() if table.watched.fields else []
+        changed += self.unfilled_records
         last_number = table.last_number
         try:
             self.put(message, 0)
-            for number, family, depth in self.unfilled:
-                self.put_contents(number, family, depth)
+            while self.unfilled or self.unfilled_records:
+                for number, family, depth in self.unfilled:
+                    self.put_contents(number, family, depth)
+                numbers, self.unfilled, self.unfilled_records = self.unfilled_records, [], []
+                self.put_fields(numbers)
+            self.filled.clear()
             self.spend(0)
         except BaseException:
+            self.filled.clear()
             for number in range(last_number + 2, table.last_number + 1, 2):
                 table.forget(number)
             for number in changed:
@@ -132,29 +142,52 @@ class Encoder:
             return False
         return True
 
-    def put_object(self, value: "Any", kind: type, depth: int) -> None:
+    def put_object(self, value: "Any", kind: "Any", depth: int) -> None:
         table = self.table
-        if self.in_key and not classes.is_mirror(kind) and not families.family_of(kind):
-            self.put_hash(value)
+        if self.in_key and not classes.is_mirror(kind):
+            if self.is_record(kind) or kind is list or kind is dict:
+                if self.put_filled(value, kind, depth):
+                    return
+            elif not families.family_of(kind):
+                self.put_hash(value)
         if issubclass(kind, type):
-            self.put_class_as_value(value, depth)
+            if not self.put_by_name(value, depth):
+                self.put_class(value, depth)
         elif id(value) in table.numbers:
             self.out += tagged(format.REFERENCE, table.numbers[id(value)])
         elif kind is list or kind is dict:
             number = table.add(value)
             self.out += tagged(format.LIST if kind is list else format.DICT, number)
             self.unfilled.append((number, families.BY_BASE[kind], depth))
+        elif self.is_record(kind):
+            self.put_record(value, kind, depth)
         elif kind is format.Constant:
             number = table.last_number = table.last_number + 2
-            table.objects[number] = value.value
             self.out += tagged(format.CONSTANT, number)
             self.put(value.value, depth)
-            table.constants[id(value.value)] = number
-        elif self.trusted and issubclass(kind, type(sys)):
-            self.out.append(format.IMPORTED)
-            self.put((value.__name__, ""), depth)
-        else:
+            table.add_constant(value.value, number)
+        elif not self.put_by_name(value, depth):
             self.put_new_object(value, kind, depth)
+
+    def put_by_name(self, value: "Any", depth: int) -> bool:
+        """What the solution's process can have from its own libraries, if this is the tests'."""
+        kind = type(value)
+        if not self.trusted or classes.is_mirror(value):
+            return False
+        if kind is format.Imported or issubclass(kind, origins.MODULE):
+            self.out += tagged(format.IMPORTED, 0)
+            self.put(value.name if kind is format.Imported else (value.__name__, ""), depth)
+        elif issubclass(kind, (type, *origins.NAMED_CALLABLES)):
+            if not (name := origins.library_name(value)):
+                return False
+            self.out += tagged(format.IMPORTED, self.table.add_constant(value))
+            self.put(name, depth)
+        elif pickles.is_pickled(kind) and (pickled := pickles.dumps(value)):
+            self.out += tagged(format.PICKLED, self.table.add_constant(value))
+            self.put(pickled, depth)
+        else:
+            return False
+        return True
 
     def put_hash(self, value: object) -> None:
         """The receiver builds its sets and maps without asking back."""
@@ -182,29 +215,23 @@ class Encoder:
 
         seed = family.seed(value) if family else ()
         if is_error:
-            from _proctor.proxy import errors
-
             seed = errors.seed(value, self.trusted)
         was_in_key = self.in_key
         self.in_key = was_in_key or issubclass(kind, families.KEYED)
         self.put_sequence(seed, depth)
         self.in_key = was_in_key
 
-    def put_class_as_value(self, kind: type, depth: int) -> None:
-        if self.trusted and classes.is_importable(kind):
-            self.out.append(format.IMPORTED)
-            self.put((kind.__module__, kind.__name__), depth)
-        else:
-            self.put_class(kind, depth)
-
     def put_class(self, kind: type, depth: int) -> None:
-        if id(kind) in self.table.numbers:
-            self.out += tagged(format.REFERENCE, self.table.numbers[id(kind)])
+        table = self.table
+        if id(kind) in table.numbers:
+            self.out += tagged(format.REFERENCE, table.numbers[id(kind)])
         elif name := families.name_of_known(kind):
             self.put_sized(format.KNOWN_CLASS, name.encode())
+        elif self.is_record(kind):
+            self.put_record_class(kind, depth)
         else:
-            number = self.table.add(kind)
-            self.table.lent.add(number)
+            number = table.add(kind)
+            table.lent.add(number)
             self.out += tagged(format.CLASS, number)
             self.put(classes.describe(kind), depth)
             self.spend(len(kind.__bases__))
@@ -212,17 +239,99 @@ class Encoder:
             for base in kind.__bases__:
                 self.put_class(base, depth + 1)
 
-    def put_contents(self, number: int, family: "families.Family | None", depth: int) -> None:
+    def is_record(self, kind: type) -> bool:
+        if kind in self.table.records:
+            return True
+        return (self.trusted or records.is_in_support_file(kind)) and records.is_record(kind)
+
+    def put_record_class(self, kind: type, depth: int) -> None:
+        number = self.table.add(kind)
+        self.table.records.add(kind)
+        was_in_key, self.in_key = self.in_key, False
+        if records.is_in_support_file(kind):
+            self.out += tagged(format.SUPPORT_CLASS, number)
+            self.put((kind.__module__, kind.__qualname__), depth)
+        else:
+            self.out += tagged(format.RECORD_CLASS, number)
+            self.put((self.table.twins.get(kind), *records.outline(kind)), depth)
+            self.put(records.describe_members(kind), depth)
+        self.in_key = was_in_key
+
+    def put_record(self, value: "Any", kind: "Any", depth: int) -> None:
+        """With it go all the new records of its class that it leads to."""
+        table = self.table
+        if records.is_enum(kind):
+            self.out.append(format.VALUE)
+            self.put_class(kind, depth)
+            is_named = value.name in kind.__members__
+            self.put_sequence((value.name,) if is_named else (None, value.value), depth)
+            return
+        self.out.append(format.NEW_RECORDS)
+        self.put_class(kind, depth)
+        found, seen, known = [value], {id(value)}, table.numbers
+        if id(value) in known:  # As a member of its own class.
+            self.put((known[id(value)], 0), depth)
+            return
+        for record in found:
+            for item in records.fields_of(record).values():
+                if type(item) is kind and id(item) not in seen and id(item) not in known:
+                    seen.add(id(item))
+                    found.append(item)
+        numbers = table.add_all(found, table.last_number + 2)
+        table.last_number = numbers[-1]
+        self.unfilled_records += numbers
+        self.spend(len(found))
+        self.put((numbers[0], len(found)), depth)
+
+    def put_filled(self, value: object, kind: type, depth: int) -> bool:
+        """For a part of a key, whose hash the receiver needs before the frame's end."""
+        by_identity = kind.__hash__ is object.__hash__ or records.is_enum(kind)
+        if by_identity or id(value) in self.filled or depth > DEEPEST_IN_KEY:
+            return False
+        self.filled.add(id(value))
+        self.out.append(format.FILLED)
+        self.put_object(value, kind, depth)
+        number = self.table.numbers[id(value)]
+        if kind in self.table.records:
+            self.put_fields([number], depth)
+        else:
+            self.put_contents(number, families.BY_BASE[kind], depth)
+        return True
+
+    def put_fields(self, numbers: "list[int]", depth: int = 0) -> None:
+        """Column by column, for all the records of one class with the same fields."""
+        table = self.table
+        targets = list(map(table.objects.__getitem__, numbers))
+        fields = list(map(records.fields_of, targets))
+        table.watched.take_fields(numbers, fields)
+        groups: dict[Any, list[int]] = {}
+        for index, shape in enumerate(zip(map(type, targets), map(tuple, fields))):
+            groups.setdefault(shape, []).append(index)
+        for (_, names), members in groups.items():
+            self.out += tagged(format.FIELDS, len(members))
+            self.out += pack(f"<{len(members)}I", *map(numbers.__getitem__, members))
+            self.put_sequence(names, depth)
+            for column in zip(*(fields[index].values() for index in members)):
+                if self.in_key or not self.put_references(column):
+                    self.put_sequence(column, depth)
+
+    def put_references(self, values: "Sequence[Any]") -> bool:
+        numbers = [0 if value is None else self.table.numbers.get(id(value)) for value in values]
+        if None in numbers:
+            return False
+        self.spend(len(numbers))
+        self.out += tagged(format.REFERENCES, len(numbers)) + pack(f"<{len(numbers)}I", *numbers)
+        return True
+
+    def put_contents(self, number: int, family: "Family | None", depth: int) -> None:
         value = self.table.objects[number]
         if family:
             keys, values = family.read(value)
             self.table.watch(number, family, keys, values)
         else:
-            from _proctor.proxy import errors
-
             keys, values = errors.read(value, depth, self.trusted)
         self.out += tagged(format.CONTENTS, number)
-        self.in_key = True
+        was_in_key, self.in_key = self.in_key, True
         self.put_sequence(keys, depth)
-        self.in_key = False
+        self.in_key = was_in_key
         self.put_sequence(values, depth)

@@ -1,13 +1,13 @@
 """Copies exceptions. No constructor runs but that of the builtin class underneath."""
 
-from _proctor.proxy.families import exactly
+from _proctor.proxy.family import exactly
 from _proctor.proxy.format import ProtocolError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from _proctor.proxy.families import Contents
+    from _proctor.proxy.family import Contents
 
 # What builtin exceptions keep outside their arguments and their `__dict__`.
 FIELDS = ("errno", "strerror", "filename", "filename2", "name", "path", "value", "code", "msg")

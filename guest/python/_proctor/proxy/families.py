@@ -2,61 +2,28 @@
 
 import builtins
 
+from _proctor.proxy import patches
+from _proctor.proxy.family import Family, exactly, library_of, read_dict, write_dict
 from _proctor.proxy.format import ProtocolError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable, Sequence, Tuple
+    from typing import Any, Callable
 
-    Contents = Tuple[Sequence[Any], Sequence[Any]]
-
-CAN_BE_BASE = 1 << 10  # Py_TPFLAGS_BASETYPE
-LIBRARIES = frozenset(
-    ("array", "collections", "datetime", "decimal", "fractions", "numpy", "pathlib", "types")
-    + ("uuid", "zoneinfo")
-)
-
-
-class Family:
-    """A type and its subclasses. A seed is the tuple from which a member is built.
-
-    The members of a mutable family start empty; `read` and `write` move their keys and values. Only
-    the base type's own methods are used, never a subclass's.
-    """
-
-    def __init__(
-        self,
-        base: "Any",
-        seed: "Callable[[Any], tuple[Any, ...]]" = lambda value: (),
-        build: "Callable[..., Any] | None" = None,
-        read: "Callable[[Any], Contents] | None" = None,
-        write: "Callable[[Any, Any, Any], object] | None" = None,
-        *,
-        subclasses: bool = True,
-        raw: bool = False,
-    ) -> None:
-        self.base = base
-        self.name = f"{base.__module__.partition('.')[0]}.{base.__name__}"
-        self.seed = seed
-        self.build = build or base.__new__
-        self.read: Any = read
-        self.write: Any = write
-        # Whether a subclass is mirrored. If not, its objects cross as their base value.
-        self.subclasses = subclasses and bool(base.__flags__ & CAN_BE_BASE)
-        self.raw = raw  # Its contents are fresh bytes at each reading.
+# For each library, the module that has its `LOADERS`. Nothing is imported until a value crosses.
+LIBRARIES = {
+    **dict.fromkeys(
+        ("array", "collections", "datetime", "decimal", "fractions", "ipaddress", "pathlib")
+        + ("pytz", "types", "uuid", "zoneinfo"),
+        "libraries",
+    ),
+    **dict.fromkeys(("numpy", "numpy.ma", "scipy.sparse"), "arrays"),
+    "pandas": "data_frames",
+}
 
 
 def _write_list(target: "list[Any]", keys: "Any", values: "Any") -> None:
     list.__setitem__(target, slice(None), values)
-
-
-def read_dict(source: "dict[Any, Any]") -> "Contents":
-    return tuple(dict.keys(source)), tuple(dict.values(source))
-
-
-def write_dict(target: "dict[Any, Any]", keys: "Any", values: "Any") -> None:
-    dict.clear(target)
-    dict.update(target, zip(keys, values))
 
 
 def _write_set(target: "set[Any]", keys: "Any", values: "Any") -> None:
@@ -66,12 +33,6 @@ def _write_set(target: "set[Any]", keys: "Any", values: "Any") -> None:
     if tuple(set.__iter__(target)) != keys:
         set.clear(target)
         set.update(target, dict.fromkeys(keys))
-
-
-def exactly(kind: type, value: "Any") -> "Any":
-    if type(value) is not kind:
-        raise ProtocolError(f"a {type(value).__name__} in place of a {kind.__name__}")
-    return value
 
 
 def _write_bytes(target: bytearray, keys: "Any", values: "Any") -> None:
@@ -88,6 +49,11 @@ def _collection(base: "Any") -> Family:
 
 def _singleton(value: object) -> Family:
     return Family(type(value), build=lambda cls: value)
+
+
+def _build_view(cls: type, data: object, code: "Any", shape: "Any") -> "Any":
+    view = memoryview(exactly(bytes, data))
+    return view.cast(code, shape) if view else view
 
 
 LIST = Family(list, read=lambda source: ((), list.copy(source)), write=_write_list)
@@ -110,6 +76,7 @@ BY_BASE = {
         _singleton(NotImplemented),
         Family(bool),
         Family(complex, lambda v: (v.real, v.imag)),
+        Family(memoryview, lambda v: (v.tobytes(), v.format, v.shape), _build_view),
         Family(range, lambda v: (v.start, v.stop, v.step)),
         Family(slice, lambda v: (v.start, v.stop, v.step)),
         Family(type({}.keys()), tuple, lambda cls, *keys: dict.fromkeys(keys).keys()),
@@ -122,20 +89,23 @@ BY_NAME = {family.name: family for family in BY_BASE.values()}
 KEYED: "tuple[type, ...]" = (frozenset, type({}.keys()), type({}.items()), type(type.__dict__))
 
 
-def _load(library: str) -> None:
-    if library in LIBRARIES:
-        from _proctor.proxy import libraries
+_unloaded = dict(LIBRARIES)
 
-        for family in libraries.load(library):
-            BY_BASE[family.base] = BY_NAME[family.name] = family
+
+def _load(library: str) -> None:
+    if library in _unloaded:
+        with patches.Lifted():
+            module = __import__("_proctor.proxy." + _unloaded.pop(library), fromlist=["LOADERS"])
+            for family in module.LOADERS[library]():
+                BY_BASE[family.base] = BY_NAME[family.name] = family
 
 
 def family_of(kind: type) -> "Family | None":
     """Among several bases, that of the one which decides how the object is laid out."""
     base: type | None = kind
     while base is not None:
-        if base not in BY_BASE:
-            _load(str(base.__module__).partition(".")[0])
+        if base not in BY_BASE and type(base).__module__ != "_proctor.proxy.classes":
+            _load(library_of(base))
         if base in BY_BASE:
             return BY_BASE[base]
         base = base.__base__
@@ -147,13 +117,13 @@ def name_of_known(kind: type) -> "str | None":
     if kind is object or (
         issubclass(kind, BaseException) and getattr(builtins, kind.__name__, None) is kind
     ):
-        return "builtins." + kind.__name__
+        return "builtins:" + kind.__name__
     family = family_of(kind)
     return family.name if family and family.base is kind else None
 
 
 def known_class(name: str) -> "Any":
-    library, _, member = name.partition(".")
+    library, _, member = name.partition(":")
     if name not in BY_NAME:
         _load(library)
     if name in BY_NAME:

@@ -25,8 +25,17 @@ VALUE = ord("v")  # Class, seed.
 OBJECT = ord("o")  # Number, class, seed.
 CONSTANT = ord("k")  # Number, a value whose identity is kept.
 HASHED = ord("h")  # Eight bytes of hash, an object that is a key.
-IMPORTED = ord("m")  # Module, name. Only the tests may send it.
+FILLED = ord("f")  # An object in a key, and at once its contents, which its hash may need.
+REFERENCES = ord("R")  # Count, then four bytes for each number; 0 is None.
+SUPPORT_CLASS = ord("p")  # Number, module and name of a record class in a support file.
+NEW_RECORDS = ord("w")  # Class, first number and count. Stands for the first of them.
+# Only the tests may send these three.
+IMPORTED = ord("m")  # Number or 0, module and path.
+PICKLED = ord("P")  # Number, bytes and the objects that they refer to.
+RECORD_CLASS = ord("c")  # Number, outline, members.
+
 CONTENTS = ord("=")  # Number, keys, values.
+FIELDS = ord("#")  # Count, numbers of records of one class, names, a column for each name.
 RELEASED = ord(".")  # Numbers. Ends the frame.
 
 TAGGED_COUNT = Struct("<BI")
@@ -45,3 +54,10 @@ class Constant:
 
     def __init__(self, value: object) -> None:
         self.value = value
+
+
+class Imported:
+    """Stands for what the solution's process has under a module and a dotted path."""
+
+    def __init__(self, module: str, path: str) -> None:
+        self.name = module, path

@@ -4,7 +4,10 @@ A callable can be called. An object of the tests' own classes, or of a few libra
 its public attributes. Nothing leads to a frame, a module's globals, a file or the test runner.
 """
 
-from _proctor.proxy import classes
+import sys
+
+from _proctor.interpreter import WORK_FOLDER
+from _proctor.proxy import classes, origins
 from _proctor.proxy.format import ProtocolError
 from _proctor.proxy.operations import OPERATIONS
 
@@ -16,19 +19,22 @@ if TYPE_CHECKING:
 
 # By name, so that a new operation is closed to the solution until it is listed.
 REQUESTS = frozenset(
-    "call special getattr setattr delattr dir iter reversed len getitem copy deepcopy await".split()
+    "call special getattr setattr delattr dir iter reversed len getitem copy deepcopy await"
+    " signature".split()
 )
-NAMES = frozenset(("__name__", "__qualname__", "__doc__"))
+NAMES = frozenset(("__name__", "__qualname__", "__doc__", "__annotations__"))
 NAMED_TUPLE = frozenset(("_fields", "_asdict", "_replace", "_make"))
 OPEN_LIBRARIES = frozenset(
     ("_io", "io", "random", "queue", "_queue", "threading", "_thread", "re", "collections")
     + ("_csv", "csv", "_hashlib", "_struct", "http", "calendar", "ipaddress", "urllib.parse")
+    + ("tempfile", "sqlite3", "argparse", "configparser", "string", "textwrap", "zipfile", "gzip")
+    + ("numpy.random", "scipy", "sklearn", "xml.etree")
 )
+HANDLING = frozenset(("level", "handle"))
 RESUMING = frozenset(("send", "throw", "close", "asend", "athrow", "aclose"))
 # A format string can walk the attributes of its arguments.
 FORMATTING = frozenset(("format", "format_map"))
 DESCRIPTORS = frozenset(("__get__", "__set__", "__delete__", "__set_name__"))
-FUNCTION = type(classes.describe)
 
 # Private attributes that the solution itself has added, as in `node._seen = True`.
 _marks: "dict[tuple[int, str], object]" = {}
@@ -40,7 +46,7 @@ def _is_mock(kind: type) -> bool:
 
 def _is_sensitive(kind: type) -> bool:
     return issubclass(kind, AssertionError) or any(
-        base.__module__.startswith("unittest.") and base.__module__ != "unittest.mock"
+        base.__module__.startswith(("unittest.", "_pytest.")) and base.__module__ != "unittest.mock"
         for base in kind.__mro__
     )
 
@@ -48,6 +54,9 @@ def _is_sensitive(kind: type) -> bool:
 def _is_open(target: object, name: str) -> bool:
     is_class = isinstance(target, type)
     kind: Any = target if is_class else type(target)
+    if not is_class and any(base.__name__ == "Handler" for base in kind.__mro__):
+        if name in HANDLING:
+            return True
     if _is_sensitive(kind) or (name in FORMATTING and issubclass(kind, str)):
         return False
     if name.startswith("_"):
@@ -55,13 +64,14 @@ def _is_open(target: object, name: str) -> bool:
     if _is_mock(kind):
         # What a mock was told and has seen belongs to the tests.
         return not is_class and not hasattr(kind, name) and name != "method_calls"
-    if classes.is_users(kind):
+    if origins.is_users(kind):
         return True
     if is_class:
         return False
     if kind.__module__ == "builtins":
-        return kind is FUNCTION or name in RESUMING
-    return kind.__module__ in OPEN_LIBRARIES
+        return kind is origins.FUNCTION or name in RESUMING
+    parts = kind.__module__.split(".")
+    return parts[0] in OPEN_LIBRARIES or ".".join(parts[:2]) in OPEN_LIBRARIES
 
 
 def _missing(target: object, name: str, *_: object) -> None:
@@ -85,7 +95,7 @@ def _permit_attribute(operation: str, target: object, name: str) -> "Callable[..
             return _public_attributes
         return getattr if name in NAMES or _is_open(target, name) else _missing
     is_mark = name.startswith("_") and not name.startswith("__") and not isinstance(target, type)
-    if is_mark and classes.is_users(type(target)) and not hasattr(target, name):
+    if is_mark and origins.is_users(type(target)) and not hasattr(target, name):
         _marks[id(target), name] = target
     # Replacing a method would change what the tests check with.
     replaces_method = isinstance(target, type) or callable(getattr(type(target), name, None))
@@ -98,9 +108,24 @@ def _permit_special(target: object, name: str) -> "Callable[..., Any]":
         return _refuse
     # The text of a bound method or a partial shows what it is bound to.
     if name in ("__repr__", "__str__", "__format__") and callable(target):
-        if not classes.is_users(kind):
+        if not origins.is_users(kind):
             return lambda *_: f"<{kind.__name__} of the tests>"
     return OPERATIONS["special"]
+
+
+def hide_sources(is_serving: "Callable[[], object]") -> None:
+    """A callback or a mock that opens whatever path it is given would hand over the tests."""
+    from os.path import realpath
+
+    def check(event: str, arguments: "tuple[Any, ...]") -> None:
+        # Without a mode it is `os.open`, by which the driver itself reads.
+        if event == "open" and arguments[1] and type(arguments[0]) is not int and is_serving():
+            path = realpath(arguments[0])
+            path = path if isinstance(path, str) else path.decode("utf-8", "replace")
+            if path.startswith("/proc/") or (path.startswith(WORK_FOLDER) and path.endswith(".py")):
+                raise PermissionError(13, "Permission denied", path)
+
+    sys.addaudithook(check)
 
 
 def permit(
@@ -117,10 +142,12 @@ def permit(
         if operation != "special":
             return _permit_attribute(operation, target, arguments[0])
     kind = target if isinstance(target, type) else type(target)
-    if _is_sensitive(kind) or (kind is target and not classes.is_users(kind)):
+    if _is_sensitive(kind) or (kind is target and not origins.is_users(kind)):
         return _refuse
     if operation == "special":
         return _permit_special(target, arguments[0])
+    if operation == "signature" and kind is not origins.FUNCTION:
+        return _refuse
     if operation == "dir":
         return lambda target: [name for name in dir(target) if _is_open(target, name)]
     return OPERATIONS[operation]

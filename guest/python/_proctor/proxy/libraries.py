@@ -1,14 +1,15 @@
-"""The families of library types. A library is imported only when one of its values crosses."""
+"""The families of the standard library's types, and of time zones."""
 
-from _proctor.proxy.families import Family, exactly, read_dict, write_dict
+from _proctor.proxy.family import Family, exactly, library_of, read_dict, write_dict
 from _proctor.proxy.format import ProtocolError
-from _proctor.wire import LARGEST_FRAME
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Callable
 
-    from _proctor.proxy.families import Contents
+    from _proctor.proxy.family import Contents
+
+ZONE_LIBRARIES = ("datetime", "zoneinfo", "pytz")
 
 
 def _collections() -> "list[Family]":
@@ -81,21 +82,29 @@ def _types() -> "list[Family]":
     return [Family(SimpleNamespace, read=read, write=write, subclasses=False)]
 
 
+def zone_of(moment: "Any") -> "Any":
+    """A time zone of an unlisted class crosses as its offset and name at that moment."""
+    from datetime import timezone
+
+    if moment.tzinfo is None or library_of(type(moment.tzinfo)) in ZONE_LIBRARIES:
+        return moment.tzinfo
+    offset = moment.utcoffset()
+    if offset is None:
+        return None
+    try:
+        return timezone(offset, moment.tzname())
+    except (NotImplementedError, TypeError):
+        return timezone(offset)
+
+
 def _datetime() -> "list[Family]":
     from datetime import date, datetime, time, timedelta, timezone
-
-    def zone(value: "Any") -> "Any":
-        """A time zone of the user's own class crosses as its offset at that moment."""
-        if value.tzinfo is None or type(value.tzinfo).__module__ in ("datetime", "zoneinfo"):
-            return value.tzinfo
-        offset = value.utcoffset()
-        return None if offset is None else timezone(offset)
 
     def day(value: "Any") -> "tuple[Any, ...]":
         return value.year, value.month, value.day
 
     def clock(value: "Any") -> "tuple[Any, ...]":
-        return value.hour, value.minute, value.second, value.microsecond, zone(value), value.fold
+        return value.hour, value.minute, value.second, value.microsecond, zone_of(value), value.fold
 
     def folded(base: "Any") -> "Callable[..., Any]":
         return lambda cls, *seed: base.__new__(cls, int(seed[0]), *seed[1:-1], fold=seed[-1])
@@ -137,77 +146,44 @@ def _uuid() -> "list[Family]":
     return [Family(UUID, lambda v: (v.int,), lambda cls, v: UUID(int=v), subclasses=False)]
 
 
+def _by_text(base: type) -> Family:
+    return Family(base, lambda v: (str(v),), lambda cls, v: cls(exactly(str, v)), subclasses=False)
+
+
 def _pathlib() -> "list[Family]":
     from pathlib import PosixPath, PurePosixPath, PureWindowsPath
 
+    return [_by_text(base) for base in (PosixPath, PurePosixPath, PureWindowsPath)]
+
+
+def _ipaddress() -> "list[Family]":
+    import ipaddress
+
+    kinds = ("Address", "Network", "Interface")
     return [
-        Family(base, lambda v: (str(v),), lambda cls, v: cls(exactly(str, v)), subclasses=False)
-        for base in (PosixPath, PurePosixPath, PureWindowsPath)
+        _by_text(getattr(ipaddress, f"IPv{version}{kind}")) for version in "46" for kind in kinds
     ]
 
 
-def _numpy() -> "list[Family]":
-    numpy = __import__("numpy")
+def _pytz() -> "list[Family]":
+    pytz = __import__("pytz")
 
-    def data_type(name: object) -> "Any":
-        # Never a structure: bytes that filled its object fields would be taken for pointers.
-        found = numpy.dtype(exactly(str, name))
-        if found.kind not in "biufcSUmMO":
-            raise ProtocolError("an unknown numpy type")
-        return found
+    def seed(zone: "Any") -> "tuple[Any, ...]":
+        return zone.zone, *(getattr(zone, name, None) for name in ("_utcoffset", "_dst", "_tzname"))
 
-    def by_items(array: "Any") -> bool:
-        return array.dtype.kind not in "biufcSUmM"
+    def build(cls: type, name: object, *variant: object) -> "Any":
+        zone = pytz.timezone(exactly(str, name))
+        return getattr(zone, "_tzinfos", {}).get(variant, zone)
 
-    def array_seed(array: "Any") -> "tuple[Any, ...]":
-        return "O" if by_items(array) else array.dtype.str, array.shape
-
-    def build_array(cls: type, name: object, shape: "Any") -> "Any":
-        size = max(data_type(name).itemsize, 1)
-        for length in exactly(tuple, shape):
-            size *= exactly(int, length)
-        if size > LARGEST_FRAME:
-            raise ProtocolError("an array past the limits")
-        return numpy.zeros(shape, data_type(name))
-
-    def read(source: "Any") -> "Contents":
-        array = numpy.asarray(source)
-        return (), array.ravel().tolist() if by_items(array) else [array.tobytes()]
-
-    def write(target: "Any", keys: "Any", values: "Any") -> None:
-        array = numpy.asarray(target)
-        if by_items(array):
-            for index, value in zip(numpy.ndindex(array.shape), values):
-                array[index] = value
-        elif array.nbytes:
-            data = numpy.frombuffer(exactly(bytes, values[0]), array.dtype)
-            array[...] = data.reshape(array.shape)
-
-    def build_scalar(cls: type, name: object, data: object) -> "Any":
-        if data_type(name).kind == "O":
-            raise ProtocolError("an object from bytes")
-        return numpy.frombuffer(exactly(bytes, data), data_type(name))[0] if data else cls()
-
-    def scalar_seed(value: "Any") -> "tuple[Any, ...]":
-        return value.dtype.str, numpy.asarray(value).tobytes()
-
-    scalars = {numpy.dtype(code).type for code in "?bBhHiIlLqQefdgFDGSUmM"}
-    data_types = {type(numpy.dtype(scalar)) for scalar in scalars}
+    fixed = type(pytz.FixedOffset(1))
     return [
-        Family(numpy.ndarray, array_seed, build_array, read, write, subclasses=False, raw=True),
-        *(Family(base, scalar_seed, build_scalar, subclasses=False) for base in scalars),
-        *(Family(base, lambda v: (v.str,), lambda cls, v: data_type(v)) for base in data_types),
+        Family(pytz.tzinfo.BaseTzInfo, seed, build, subclasses=False),
+        Family(fixed, lambda v: (v._minutes,), lambda cls, v: pytz.FixedOffset(exactly(int, v))),
     ]
 
 
-_waiting = {
+LOADERS = {
     loader.__name__[1:]: loader
-    for loader in (_array, _collections, _datetime, _decimal, _fractions)
-    + (_numpy, _pathlib, _types, _uuid, _zoneinfo)
+    for loader in (_array, _collections, _datetime, _decimal, _fractions, _ipaddress)
+    + (_pathlib, _pytz, _types, _uuid, _zoneinfo)
 }
-
-
-def load(library: str) -> "list[Family]":
-    """The library's families, the first time that it is named."""
-    loader = _waiting.pop(library, None)
-    return loader() if loader else []

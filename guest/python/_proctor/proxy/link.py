@@ -49,6 +49,7 @@ class Link:
         self.exchange: Exchange | None = None
         self.strands: dict[int, int] = {}  # For the threads that serve one of the other side's.
         self.serving = 0
+        self.unheard: list[object] = []
         self.process = posix.getpid()
 
     # What the two sides do differently.
@@ -61,6 +62,7 @@ class Link:
         raise NotImplementedError
 
     def hear(self, news: "Any") -> None:
+        """Runs on a strand's thread, since it may make requests of its own."""
         raise NotImplementedError
 
     def break_off(self, cause: "BaseException | None") -> "NoReturn":
@@ -75,18 +77,19 @@ class Link:
     def call(self, *message: object) -> "Any":
         return self.request(*message)
 
+    def ask(self, *message: object) -> "Any":
+        """A request that should change nothing."""
+        return self.request(*message)
+
     def attribute(self, target: object, name: str) -> "Any":
         return self.request("getattr", target, name)
 
-    def operate(self, target: object, name: str, operands: "tuple[Any, ...]") -> "Any":
-        return self.request("special", target, name, *operands)
+    def special(self, target: object, name: str, arguments: "tuple[Any, ...]") -> "Any":
+        return self.request("special", target, name, *arguments)
 
-    def equal(self, target: object, other: object) -> "Any":
-        return self.request("special", target, "__eq__", other)
-
-    def leave(self, target: object, name: str, error: object, traceback: "Any") -> "Any":
-        kind = None if error is None else type(error)
-        return self.request("special", target, name, kind, error, None)
+    def twin(self, name: "str | None") -> "type | None":
+        """The solution's own class that takes the place of one of the tests'."""
+        return None
 
     # The conversation.
 
@@ -99,6 +102,7 @@ class Link:
         self.send(strand, [format.REQUEST, message])
         while True:
             frame = self.receive(strand)
+            self.catch_up()
             if frame[0] != format.REQUEST:
                 break
             self.serve(strand, frame)
@@ -109,6 +113,15 @@ class Link:
             return message[answer]
         raise self.exception_for(kind, answer)
 
+    def catch_up(self) -> None:
+        while self.unheard:
+            try:
+                self.hear(self.unheard.pop(0))
+            except IndexError:
+                pass  # Another thread was quicker.
+            except ProtocolError as error:
+                self.break_off(error)
+
     def adopt(self, strand: int) -> None:
         """From now on this thread serves one of the other side's strands."""
         self.strands[get_ident()] = strand
@@ -118,6 +131,7 @@ class Link:
         self.serving += 1
         widen_stack(ROOM_TO_SERVE)
         try:
+            self.catch_up()
             reply = self.answer(frame.pop())
             try:
                 self.send(strand, reply)
@@ -214,7 +228,7 @@ class Link:
             if type(message) is not tuple or len(message) != 2:
                 raise ProtocolError("a frame without a message")
             if message[1] is not None:
-                self.hear(message[1])
+                self.unheard.append(message[1])
             return strand, bool(flags), [kind, message[0]]
         except (ProtocolError, MemoryError) as error:
             self.break_off(error)

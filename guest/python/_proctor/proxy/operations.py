@@ -1,6 +1,9 @@
 """What one side does with its own objects when the other asks."""
 
 import sys
+from itertools import islice
+
+from _proctor.proxy import origins
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,6 +33,48 @@ def special(target: object, name: str, *arguments: object) -> "Any":
                 member = member.__get__(target, type(target))
             return member(*arguments)
     raise TypeError(f"{type(target).__name__!r} object has no method {name}")
+
+
+def leave(target: object, name: str, error: "BaseException | None") -> "Any":
+    """A traceback cannot cross, so the exception gets one here."""
+    if error is None:
+        return special(target, name, None, None, None)
+    try:
+        raise error
+    except BaseException:
+        return special(target, name, type(error), error, error.__traceback__)
+
+
+def _signature(function: object) -> "Any":
+    from _proctor.proxy import signatures
+
+    return signatures.describe(function)
+
+
+def _equals_its_like(target: object, kind: type) -> bool:
+    """Whether the object equals one of the tests' class that has the same fields."""
+    like: object = object.__new__(kind)
+    names = getattr(target, "__dict__", None) or getattr(target, "__slots__", ())
+    vars(like).update(zip(names, _fields(target)))
+    return bool(target == like)
+
+
+def _equals_anything(target: object) -> bool:
+    try:
+        return (target == object()) is True
+    except Exception:
+        return False  # As `self.x == other.x` does.
+
+
+def _pyplot(name: str, *arguments: object) -> object:
+    """There is nothing to close or clear where nothing was drawn."""
+    if name.startswith("cl") and "matplotlib.pyplot" not in sys.modules:
+        return None
+    return origins.imported("matplotlib.pyplot", name)(*arguments)
+
+
+def _evaluate(module: object, text: str, names: "tuple[Any, ...]") -> object:
+    return eval(text, {**(vars(module) if type(module) is origins.MODULE else {}), **dict(names)})
 
 
 def _await(target: "Any") -> "Any":
@@ -74,7 +119,7 @@ def _plain_value(target: "Any") -> "tuple[object, ...]":
 
 
 def _first_items(target: "Any") -> "list[object]":
-    return [item for _, item in zip(range(1_000_000), target)]
+    return list(islice(target, 1_000_000))
 
 
 def _fields(target: object) -> "tuple[object, ...]":
@@ -97,5 +142,14 @@ OPERATIONS: "dict[str, Callable[..., Any]]" = {
     "copy": lambda target: __import__("copy").copy(target),
     "deepcopy": lambda target: __import__("copy").deepcopy(target),
     "await": _await,
+    "leave": leave,
+    "signature": _signature,
     "plain": _plain_value,
+    "equals_its_like": _equals_its_like,
+    "equals_anything": _equals_anything,
+    "take": lambda iterator, count: tuple(islice(iterator, count)),
+    "isinstance": isinstance,
+    "issubclass": issubclass,
+    "pyplot": _pyplot,
+    "evaluate": _evaluate,
 }

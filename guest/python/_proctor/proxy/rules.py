@@ -1,157 +1,305 @@
 """What the tests may do with a stand-in without telling the solution the answer.
 
-In `abs(f(x) - 0.5) < 1e-6` or `f(x) == [1, 2]` the other operand is the answer. So it stays here,
-and the stand-in is replaced by the one plain value that it stands for, which the solution has to
-name without knowing what it is compared with.
+A *subject* is an object that the tests construct in order to try it out, as in `Clock(10) + 3`:
+all that is done to it is forwarded. Any other object is an *answer*, and in `abs(f(x) - 0.5) < 1e-6`
+the other operand is what it should be. So the operand stays here, and the answer is replaced by the
+one value that it has chosen: its base value if its class derives from a builtin one, and otherwise
+what `choices` holds. Only an answer without any value, as in `vector(1, 2) * 2`, is shown an operand.
+Whatever it makes of that is *withheld*: it never becomes a number, since it knows too much.
 """
 
 import _operator
-import sys
 
-from _proctor.failures import users_file
-from _proctor.proxy import classes, families
+from _proctor.proxy import classes, families, origins, records
+from _proctor.proxy.choices import is_number
+from _proctor.testing import intent
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import FrameType, TracebackType
-    from typing import Any
+    from typing import Any, NoReturn
 
+    from _proctor.proxy.family import Family
     from _proctor.proxy.test_side import TestSide
 
-RENAMED = {"divmod": divmod, "pow": pow, "and": _operator.and_, "or": _operator.or_}
-DECOY = type("Decoy", (), {})()
+
+def _special(names: str) -> "frozenset[str]":
+    return frozenset(f"__{name}__" for name in names.split())
 
 
-def _is_named(link: "TestSide", target: object) -> bool:
-    return issubclass(type(target), link.named_classes)
+ORDER = _special("lt le gt ge")
+TEXT = _special("repr str format")
+CHANGING = _special("setitem delitem missing enter aenter get set delete set_name")
+CONVERSIONS = _special("int float complex index")
+UNARY = _special("neg pos abs invert round trunc floor ceil")
+SCALING = ("add", "mul", "pow", "lshift", "rshift")
+FUNCTIONS: "dict[str, Any]" = {
+    **{kind.__name__: kind for kind in (bool, int, float, complex, divmod, pow, round, reversed)},
+    "and": _operator.and_,
+    "or": _operator.or_,
+}
+# Of the methods of builtin containers. An override of any other is passed over.
+MUTATORS = frozenset(
+    """append appendleft extend extendleft insert pop popleft popitem remove discard add clear sort
+    reverse rotate update setdefault subtract move_to_end difference_update intersection_update
+    symmetric_difference_update copy""".split()
+)
+# Methods that tests call on a plain answer to check it.
+SET_CHECKS = frozenset("issubset issuperset isdisjoint difference symmetric_difference".split())
+TEXT_CHECKS = frozenset(("startswith", "endswith"))
+CHECKS = SET_CHECKS | TEXT_CHECKS | {"equals"}
 
 
-def _plain_values(link: "TestSide", target: object) -> "tuple[Any, ...]":
-    """Asked once between two other requests, so `x in (1, 2, 3)` gives the solution one guess."""
-    known = link.plain_values
-    if id(target) not in known:
-        answer = link.request("plain", target)
-        values = answer[:1] if type(answer) is tuple else ()
-        if values and len(answer) == 2 and type(values[0]) is list:
-            values += (tuple(values[0]),)
-        known[id(target)] = () if values and classes.is_stand_in(values[0]) else values
-        link.plain_values = known
-    return known[id(target)]
-
-
-def _operand_value(link: "TestSide", target: "Any") -> "tuple[Any, ...]":
-    """Its plain value, or else its number; and in `1 < x < 2` the same both times."""
-    kind = type(target)
-    if _defines(kind, "__eq__") and (values := _plain_values(link, target)):
-        return values
-    known = link.plain_values
-    for number in (float, complex, int):
-        if -id(target) not in known and _defines(kind, f"__{number.__name__}__"):
-            known[-id(target)] = (number(target),)
-            link.plain_values = known
-    return known.get(-id(target), ())
-
-
-def _equals_anything(link: "TestSide", target: object) -> bool:
-    number = link.table.numbers[id(target)]
-    if number not in link.equals_decoy:
-        try:
-            answer = link.request("special", target, "__eq__", DECOY)
-            link.equals_decoy[number] = answer is not NotImplemented and bool(answer)
-        except Exception:
-            link.equals_decoy[number] = False  # As `self.x == other.x` does.
-    return link.equals_decoy[number]
-
-
-def equal(link: "TestSide", target: object, other: object) -> "Any":
-    family = families.family_of(type(target))
-    if classes.is_stand_in(other) and (not family or _is_named(link, target)):
-        answer = link.request("special", target, "__eq__", other)
-        if answer is NotImplemented or answer is False or not _equals_anything(link, target):
-            return answer
-        if not family:
-            return target is other
-    if family:
-        return family.base.__eq__(target, other)
-    if other is None or not families.family_of(type(other)):
-        return NotImplemented
-    for value in _plain_values(link, target):
-        if value == other:
-            return True
-    return NotImplemented
-
-
-def _is_tolerance_check(name: str, caller: "FrameType") -> bool:
-    """A subtraction in `assertAlmostEqual` or the like, or one that is written `abs(a - b)`."""
-    if name not in ("__sub__", "__rsub__"):
-        return False
-    from _proctor.testing import intent
-
-    filename = users_file(caller.f_code.co_filename)
-    return filename is None or intent.measures_distance(filename, caller.f_lineno)
-
-
-def _apply(name: str, value: object, operands: "tuple[Any, ...]") -> "Any":
-    word = name.strip("_")
-    reflected = word.startswith("r") and word != "rshift"
-    if reflected or word.startswith("i"):
-        word = word[1:]
-    function: Any = RENAMED.get(word) or getattr(_operator, word)
-    return function(*operands, value) if reflected else function(value, *operands)
-
-
-def operate(
-    link: "TestSide", target: "Any", name: str, operands: "tuple[Any, ...]", caller: "FrameType"
-) -> "Any":
-    kind = type(target)
-    family = families.family_of(kind)
-    iterates = name == "__contains__" and _defines(kind, "__iter__")
-    if all(map(classes.is_stand_in, operands)) and not iterates:
-        return link.request("special", target, name, *operands)
-    if _is_named(link, target) and not _is_tolerance_check(name, caller):
-        return link.request("special", target, name, *operands)
-    if family:
-        method = getattr(family.base, name, None)
-        return method(target, *operands) if method else NotImplemented
-    if iterates:
-        return operands[0] in iter(target)
-    if values := _operand_value(link, target):
-        return _apply(name, values[0], operands)
+def _refuse(target: object, name: str) -> "NoReturn":
     raise TypeError(
-        f"sealed tests do not hand a plain value to {kind.__name__}.{name} here, since it may be"
-        " the answer; import the class in the tests, or run with --integrity shared"
+        f"sealed tests do not use {type(target).__name__}.{name} here, since the other operand may"
+        " be the answer; construct the object in the tests, or run with --integrity shared"
     )
 
 
-def _defines(kind: type, name: str) -> bool:
-    """On the class itself: a mirror's own class has special methods too."""
-    return any(base.__dict__.get(name) for base in kind.__mro__[:-1])
+def _word(name: str) -> "tuple[str, bool]":
+    """The operator of a special method, and whether its operands are swapped."""
+    word = name.strip("_")
+    if word[0] in "ri" and f"__{word[1:]}__" in classes.OPERATORS:
+        return word[1:], word[0] == "r"
+    return word, False
 
 
-def local_attribute(link: "TestSide", target: "Any", name: str) -> "Any":
-    """The base value's own method, where an override would be handed the answer; or None."""
+def _apply(name: str, value: object, operands: "tuple[Any, ...]") -> "Any":
+    word, reflected = _word(name)
+    function = FUNCTIONS.get(word) or getattr(_operator, word, None)
+    function = function or getattr(__import__("math"), word)
+    return function(*operands, value) if reflected else function(value, *operands)
+
+
+def _is_plain(value: object) -> bool:
+    return not classes.is_stand_in(value) and not callable(value)
+
+
+def _same_fields(link: "TestSide", target: object, other: object) -> "Any":
+    """For a record of the tests, of which the solution sees only the class."""
+    if records.is_enum(type(other)) or link.choices.equals_anything(target):
+        return NotImplemented
+    if link.ask("equals_its_like", target, type(other)) is not True:
+        return NotImplemented
+    absent = object()
+    return all(getattr(target, n, absent) == v for n, v in records.fields_of(other).items())
+
+
+def _equal(link: "TestSide", target: object, other: object) -> "Any":
     family = families.family_of(type(target))
-    if name == "difference":
-        caller: FrameType | None = sys._getframe()
-        while caller and caller.f_code.co_filename.startswith("<proctor>"):
-            caller = caller.f_back
-        if caller and caller.f_code.co_name == "assertSetEqual":
-            return set(target).difference
-    if family and not family.read and not _is_named(link, target):
-        method = getattr(family.base, name, None)
-        if callable(method) and hasattr(method, "__get__"):
-            return method.__get__(target)
-    return None
+    if link.choices.equals_anything(target):
+        return family.base.__eq__(target, other) if family else target is other
+    if classes.is_stand_in(other) and (not family or link.is_named(type(target))):
+        return link.ask("special", target, "__eq__", other)
+    if family:
+        return family.base.__eq__(target, other)
+    if records.is_record(type(other)):
+        return _same_fields(link, target, other)
+    if other is not None and families.family_of(type(other)):
+        for value in link.choices.plain_values(target):
+            if (outcome := value == other) is not False:
+                return outcome
+    return NotImplemented
 
 
-def leave(answer: "Any", name: str, error: object, traceback: "TracebackType | None") -> "Any":
-    """The solution's `__exit__` may swallow an exception, but not if that skips an assertion."""
-    from _proctor.testing import intent
+def _base_value(target: object, family: "Family") -> "Any":
+    value = family.build(family.base, *family.seed(target))
+    if family.read:
+        family.write(value, *family.read(target))
+    return value
 
-    filename = traceback and users_file(traceback.tb_frame.f_code.co_filename)
-    if not (traceback and filename and intent.skips_assertion(filename, traceback.tb_lineno)):
-        if not isinstance(error, AssertionError):
-            return answer
+
+def _of_base_value(
+    link: "TestSide", target: "Any", family: "Family", name: str, arguments: "Any"
+) -> "Any":
+    base = family.base
+    is_miss = (
+        name == "__getitem__" and issubclass(base, dict) and arguments[0] not in dict.keys(target)
+    )
+    if name in TEXT or name in CHANGING or is_miss:
+        return link.request("special", target, name, *arguments)
+    if method := getattr(base, name, None):
+        return method(target, *arguments)
+    if name == "__array__":
+        return __import__("numpy").array(_base_value(target, family))
+    if name in ("__bool__", "__reversed__") or name in CONVERSIONS:
+        return _apply(name, _base_value(target, family), ())
+    if name in classes.OPERATORS and any(map(_is_plain, arguments)):
+        return _refuse(target, name) if name == "__contains__" else NotImplemented
+    return _of_answer(link, target, name, arguments)
+
+
+def _arithmetic(link: "TestSide", target: object, name: str, operands: "Any") -> "Any":
+    table, choices = link.table, link.choices
+    plain = [operand for operand in operands if _is_plain(operand)]
+    parts = [each for each in (target, *operands) if classes.is_stand_in(each)]
+    # The parts of one answer, as in `p * q == n`, are not left to check each other.
+    is_one_answer = len({table.borrowed.get(link.number(each)) for each in parts}) < len(parts)
+    earlier = [withheld[0] for withheld in map(link.withheld, parts) if withheld]
+    if not (plain or is_one_answer or earlier):
+        return link.request("special", target, name, *operands)
+
+    only_scales = _word(name)[0] in SCALING and all(map(is_number, plain))
+    values = choices.value(target) if plain else choices.plain_values(target)
+    if values and (choices.plain_values(target) or not only_scales):
+        return _apply(name, values[0], operands)
+    values = tuple(_apply(name, value, operands) for value in values)
+    result = link.request("special", target, name, *operands)
+    if result is NotImplemented:
+        return result
+    wholly = any(earlier) or not only_scales
+    if (
+        not classes.is_stand_in(result)
+        or is_number(result)
+        or (wholly and families.family_of(type(result)))
+    ):
+        return (values or _refuse(target, name))[0]
+    table.withheld[link.number(result)] = wholly, values
+    return result
+
+
+def _unary(link: "TestSide", target: object, name: str, arguments: "Any") -> "Any":
+    withheld = link.withheld(target)
+    result = link.ask("special", target, name, *arguments)
+    if classes.is_stand_in(result) and not is_number(result):
+        if withheld:
+            values = tuple(_apply(name, value, arguments) for value in withheld[1])
+            link.table.withheld[link.number(result)] = withheld[0], values
+        return result
+    values = link.choices.value(target)
+    if withheld or (values and is_number(values[0])):
+        return _apply(name, (values or _refuse(target, name))[0], arguments)
+    return result
+
+
+def _conversion(link: "TestSide", target: object, name: str) -> "Any":
+    withheld = link.withheld(target)
+    values = (
+        (withheld[1] or _refuse(target, name)) if withheld else link.choices.plain_values(target)
+    )
+    if values and is_number(values[0]):
+        return _apply(name, values[0], ())
+    return link.choices.said(target, name)
+
+
+def _order(link: "TestSide", target: object, name: str, other: object) -> "Any":
+    if classes.is_stand_in(other):
+        values = () if link.is_named(type(target)) else link.choices.plain_values(target)
+        if not values:
+            return link.ask("special", target, name, other)
+    else:
+        values = link.choices.value(target) or _refuse(target, name)
+    return _apply(name, values[0], (other,))
+
+
+def _of_answer(link: "TestSide", target: "Any", name: str, arguments: "tuple[Any, ...]") -> "Any":
+    choices, kind = link.choices, type(target)
+    if name in TEXT:
+        return link.ask("special", target, name, *arguments)
+    if name in ORDER:
+        return _order(link, target, name, arguments[0])
+    if name in classes.OPERATORS and name != "__contains__":
+        return _arithmetic(link, target, name, arguments)
+    if name in UNARY:
+        return _unary(link, target, name, arguments)
+    if name in CONVERSIONS:
+        return _conversion(link, target, name)
+    if (withheld := link.withheld(target)) and withheld[0]:
+        _refuse(target, name)
+    if name == "__contains__":
+        if classes.defines(kind, "__iter__"):
+            return arguments[0] in choices.iterate(target)
+        if _is_plain(arguments[0]):
+            return arguments[0] in (choices.plain_values(target) or _refuse(target, name))[0]
+    question = QUESTIONS.get(name)
+    if question:
+        return getattr(choices, question)(target, *arguments)
+    return link.request("special", target, name, *arguments)
+
+
+QUESTIONS = {
+    "__bool__": "truth",
+    "__len__": "length",
+    "__iter__": "iterate",
+    "__next__": "advance",
+    "__getitem__": "item",
+}
+
+
+def special(link: "TestSide", target: "Any", name: str, arguments: "tuple[Any, ...]") -> "Any":
+    link.choices.notice_changes()
+    if name in ("__exit__", "__aexit__"):
+        return _leave(link, target, name, *arguments[1:])
+    if name in ("__enter__", "__aenter__"):
+        link.entered.setdefault(id(target), []).append(intent.current_line())
+    if name == "__eq__":
+        return _equal(link, target, arguments[0])
+    kind = type(target)
+    is_distance = name in ("__sub__", "__rsub__") and _is_plain(arguments[0])
+    if link.is_subject(target) and not (is_distance and intent.measures_distance()):
+        if name == "__bool__" and not classes.defines(kind, name):
+            return not classes.defines(kind, "__len__") or len(target) != 0
+        result = link.request("special", target, name, *arguments)
+        link.keep_subject(target)
+        if type(result) is kind and (name in classes.OPERATORS or name in UNARY):
+            link.keep_subject(result)
+        return result
+    if family := families.family_of(kind):
+        return _of_base_value(link, target, family, name, arguments)
+    return _of_answer(link, target, name, arguments)
+
+
+def _check(link: "TestSide", target: "Any", name: str, method: "Any") -> "Any":
+    """A method that is handed what the answer should be, as `f(x).issubset(expected)` is."""
+
+    def check(*arguments: "Any", **keywords: object) -> "Any":
+        kinds = tuple(map(type, arguments[:1]))
+        if name in SET_CHECKS and kinds in ((set,), (frozenset,)):
+            return getattr(set(target), name)(*arguments)
+        if name == "equals" and kinds and kinds[0].__module__.startswith("pandas"):
+            return False
+        if name in TEXT_CHECKS and not link.is_named(type(target)):
+            text = link.choices.plain_values(target) or _refuse(target, name)
+            return getattr(text[0], name)(*arguments)
+        return method(*arguments, **keywords)
+
+    return check
+
+
+def is_overruled(target: object, name: str) -> bool:
+    """Whether `attribute` may put something else in the place of this method."""
+    family = families.family_of(type(target))
+    return name in CHECKS or (family is not None and hasattr(family.base, name))
+
+
+def attribute(link: "TestSide", target: "Any", name: str) -> "Any":
+    """An attribute of an answer. A named tuple may have a field called `count` or `index`."""
+    family = families.family_of(type(target))
+    member = getattr(family.base, name, None) if family and name not in MUTATORS else None
+    is_base = hasattr(member, "__get__") and not origins.is_special(name)
+    if is_base and not isinstance(target, tuple) and name != "get":
+        return member.__get__(target)  # type: ignore[union-attr]
+    value = link.ask("getattr", target, name)
+    if is_base and name == "get":
+        return lambda key, *rest: target[key] if key in dict.keys(target) else value(key, *rest)
+    if is_base and callable(value):
+        return member.__get__(target)  # type: ignore[union-attr]
+    if (withheld := link.withheld(target)) and withheld[0]:
+        if callable(value):
+            _refuse(target, name)
+        if classes.is_stand_in(value):
+            link.table.withheld[link.number(value)] = True, ()
+    return _check(link, target, name, value) if name in CHECKS and callable(value) else value
+
+
+def _leave(link: "TestSide", target: object, name: str, error: object, traceback: "Any") -> "Any":
+    """The solution's `__exit__` may swallow an exception, but not if that skips a check."""
+    place = (link.entered.get(id(target)) or [None]).pop()
+    answer = link.request("leave", target, name, error)
+    if error is None or not (
+        isinstance(error, AssertionError) or intent.skips_check(place, traceback)
+    ):
+        return answer
 
     async def refuse() -> None:
         await answer

@@ -6,12 +6,15 @@ long, containers that have stayed the same for a while settle: all of them are t
 """
 
 from _operator import is_
+from itertools import chain
+
+from _proctor.proxy.records import fields_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Sequence
 
-    from _proctor.proxy.families import Family
+    from _proctor.proxy.family import Family
 
 # In items; looking at a container costs as much as this many of them.
 CONTAINER_COST, MOST_EXACT = 40, 10_000
@@ -19,6 +22,28 @@ CONTAINER_COST, MOST_EXACT = 40, 10_000
 
 def _identical(now: "Sequence[Any]", then: "Sequence[Any]") -> bool:
     return len(now) == len(then) and all(map(is_, now, then))
+
+
+def alike(now: "Any", then: "Any") -> bool:
+    """For the descriptions of arrays and data frames, which are made afresh at each reading."""
+    kind = type(now)
+    if now is then or kind is not type(then):
+        return now is then
+    if kind is tuple:
+        return _identical(now, then) or (len(now) == len(then) and all(map(alike, now, then)))
+    if kind is float:
+        return bool(now.hex() == then.hex())
+    is_scalar = kind in (bytes, str, int) or kind.__name__ in ("Period", "Interval", "timezone")
+    return is_scalar and not hasattr(kind, "__link__") and bool(now == then)
+
+
+def _same_fields(now: "list[dict[str, Any]]", then: "list[dict[str, Any]]") -> bool:
+    flat = chain.from_iterable
+    return (
+        list(map(len, now)) == list(map(len, then))
+        and all(map(is_, flat(map(dict.values, now)), flat(map(dict.values, then))))
+        and list(flat(now)) == list(flat(then))
+    )
 
 
 def _equal(now: object, then: object) -> bool:
@@ -35,9 +60,10 @@ class Snapshots:
         self.checked: set[int] = set()  # Those that the last look found unchanged.
         self.settled: dict[int, Any] = {}
         self.copies: dict[int, Any] = {}
+        self.fields: dict[int, dict[str, Any]] = {}  # Of records, which come by the thousand.
 
     def __contains__(self, number: int) -> bool:
-        return number in self.exact or number in self.settled
+        return number in self.exact or number in self.settled or number in self.fields
 
     def take(self, number: int, family: "Family", keys: "Any", values: "Any") -> None:
         if self.settled or self.checked:
@@ -48,14 +74,28 @@ class Snapshots:
         if self.exact.pop(number, None) is None and number in self.settled:
             del self.settled[number], self.copies[number]
         self.checked.discard(number)
+        self.fields.pop(number, None)
+
+    def take_fields(self, numbers: "Sequence[int]", fields: "list[dict[str, Any]]") -> None:
+        self.fields.update(zip(numbers, map(dict.copy, fields)))
+
+    def changed_records(self) -> "list[int]":
+        now = list(map(fields_of, map(self.objects.__getitem__, self.fields)))
+        if _same_fields(now, list(self.fields.values())):
+            return []
+        return [
+            number
+            for (number, old), new in zip(self.fields.items(), now)
+            if not all(map(is_, new.values(), old.values())) or new.keys() != old.keys()
+        ]
 
     def changed(self) -> "list[int]":
         found, cost = [], 0
         for number, (family, old_keys, old_values) in self.exact.items():
             keys, values = family.read(self.objects[number])
             cost += CONTAINER_COST + len(keys) + len(values)
-            if family.raw and len(values) == len(old_values) == 1 and type(values[0]) is bytes:
-                same = type(old_values[0]) is bytes and values == old_values
+            if family.raw:
+                same = alike(tuple(values), tuple(old_values))
             else:
                 same = _identical(values, old_values) and _identical(keys, old_keys)
             if not same:

@@ -1,13 +1,14 @@
 """The solution's end of the link. It believes what the tests send, and is believed in nothing."""
 
-import _io
 import posix
 import sys
 
 from _proctor import failures, loading, wire
 from _proctor.proxy import format
+from _proctor.proxy.echoes import Recorder
 from _proctor.proxy.link import ROOM_TO_SERVE, Link
 from _proctor.proxy.operations import OPERATIONS
+from _proctor.proxy.surroundings import STREAMS, Follower
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,12 +16,12 @@ if TYPE_CHECKING:
 
 
 class SolutionSide(Link):
-    def __init__(self, filename: str) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.filename = filename
+        self.table.keeps_stand_ins = True
+        self.module: object = None  # The first that the tests asked for.
         self.constants: dict[int, object] = {}
-        self.captures: dict[str, _io.StringIO] = {}
-        self.uncaptured: dict[str, object] = {}
+        self.recorder, self.follower = Recorder(), Follower()
 
     def serve_forever(self) -> "NoReturn":
         strand, threaded, frame = self.read_frame()
@@ -33,48 +34,44 @@ class SolutionSide(Link):
 
     def perform(self, operation: str, target: "Any", *arguments: "Any") -> "Any":
         if operation == "load":
-            return self.load()
+            return self.load(target)
         result = OPERATIONS[operation](target, *arguments)
         if type(result) not in format.CONSTANT_TYPES or id(result) in self.table.constants:
             return result
         is_of_class = operation == "getattr" and isinstance(target, type) and arguments[0].isupper()
         return format.Constant(result) if is_of_class or id(result) in self.constants else result
 
-    def load(self) -> object:
-        """The module, or the failure of a file that does not compile."""
+    def load(self, name: str) -> object:
+        """The module, whether it is a package, and its file; or why a file does not compile."""
         try:
-            module = loading.load_solution(self.filename)
+            module = loading.import_module(name)
         except SyntaxError as error:
             if not failures.is_compile_error(error):
                 raise
             return failures.summary(error), failures.describe(error, "")["traceback"]
         names = vars(module)
-        self.constants = {id(names[name]): names[name] for name in names if name.isupper()}
-        return module
+        self.constants.update((id(names[each]), names[each]) for each in names if each.isupper())
+        self.module = self.module or module
+        return module, "__path__" in names, failures.users_file(str(names.get("__file__")))
+
+    def twin(self, name: "str | None") -> "type | None":
+        kind = getattr(self.module, name, None) if name else None
+        is_usable = isinstance(kind, type) and id(kind) not in self.table.numbers
+        return kind if is_usable else None
 
     def news(self) -> object:
-        """What was printed to streams that the tests have replaced."""
-        printed = []
-        for name, capture in self.captures.items():
-            if not capture.closed and (text := capture.getvalue()):
-                printed.append((name, text))
-                capture.seek(0)
-                capture.truncate()
-        return tuple(printed) or None
+        return self.recorder.take()
 
     def hear(self, news: "Any") -> None:
-        for subject, value in news:
+        for subject, *details in news:
             if subject == "recursion":
-                sys.setrecursionlimit(value + ROOM_TO_SERVE * self.serving)
-            elif subject == "random":
-                __import__("random").setstate(value)
-            elif value:
-                self.uncaptured[subject] = getattr(sys, subject)
-                self.captures[subject] = _io.StringIO(newline="")
-                setattr(sys, subject, self.captures[subject])
+                sys.setrecursionlimit(details[0] + ROOM_TO_SERVE * self.serving)
+            elif subject in STREAMS:
+                self.recorder.capture(subject, *details)
             else:
-                del self.captures[subject]
-                setattr(sys, subject, self.uncaptured.pop(subject))
+                is_echoed = subject in ("filters", "levels")
+                getattr(self.recorder if is_echoed else self.follower, subject)(*details)
+        self.recorder.environment = dict(posix.environ)
 
     def break_off(self, cause: "BaseException | None") -> "NoReturn":
         if cause is not None:

@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from _proctor.proxy.families import Family
+    from _proctor.proxy.family import Family
 
 # The table's own reference, and that of the call that counts.
 UNUSED = 2
@@ -25,12 +25,19 @@ class Table:
         self.constants: dict[int, int] = {}  # Likewise.
         self.watched = Snapshots(self.objects)
         self.lent: set[int] = set()  # Ours, which the other side may operate on.
-        self.borrowed: set[int] = set()  # Stand-ins, which we release when they are unused.
+        # Stand-ins, which we release when they are unused, each with the frame that brought it.
+        self.borrowed: dict[int, int] = {}
+        self.keeps_stand_ins = False  # So that an `id` is never given out twice.
+        self.constructed: set[int] = set()  # Stand-ins that have not come back as an answer.
+        # What an answer has made of an operand: whether it is withheld wholly, and its number if
+        # the tests could work that out themselves. See `rules`.
+        self.withheld: dict[int, tuple[bool, tuple[object, ...]]] = {}
+        self.records: set[type] = set()
+        self.twins: dict[type, str] = {}  # Record classes that the solution has under a name.
         self.retired: dict[int, Any] = {}  # Released, but a frame on its way may name them.
         self.to_release: list[int] = []
-        self.hashes: dict[
-            int, int
-        ] = {}  # By `id`: the last known, for use in the middle of a frame.
+        # By `id`: the last known, for use in the middle of a frame.
+        self.hashes: dict[int, int] = {}
         self.frames = 0
         self.large_seen: dict[int, int] = {}
         self.borrowed_to_sweep = 64
@@ -42,14 +49,33 @@ class Table:
         self.numbers[id(value)] = number
         return number
 
+    def add_all(self, values: "list[Any]", first: int) -> range:
+        numbers = range(first, first + 2 * len(values), 2)
+        self.objects.update(zip(numbers, values))
+        self.numbers.update(zip(map(id, values), numbers))
+        return numbers
+
+    def add_constant(self, value: object, number: int = 0) -> int:
+        if not number:
+            number = self.last_number = self.last_number + 2
+        self.objects[number] = value
+        self.constants[id(value)] = number
+        return number
+
     def forget(self, number: int) -> None:
         self.watched.drop(number)
-        identity = id(self.objects.pop(number))
-        self.numbers.pop(identity, None)
+        value = self.objects.pop(number, None)
+        identity = id(value)
+        if self.numbers.get(identity) == number:
+            del self.numbers[identity]
+            if issubclass(type(value), type):
+                self.records.discard(value)
         self.constants.pop(identity, None)
         self.hashes.pop(identity, None)
         self.lent.discard(number)
-        self.borrowed.discard(number)
+        self.borrowed.pop(number, None)
+        self.constructed.discard(number)
+        self.withheld.pop(number, None)
         self.large_seen.pop(number, None)
 
     def is_lent(self, value: object) -> bool:
@@ -79,7 +105,7 @@ class Table:
         for number in candidates:
             if getrefcount(objects[number]) > UNUSED + (number in settled) or number in self.lent:
                 continue
-            if retiring and number in self.borrowed:
+            if number in self.borrowed and (retiring or self.keeps_stand_ins):
                 continue
             # The same large argument often comes again, and comparing is cheaper than copying.
             if self.frames < self.large_seen.get(number, -9) + FRAMES_TO_KEEP_LARGE:
@@ -88,12 +114,29 @@ class Table:
                 self.retired[number] = objects[number]
             self.forget(number)
             released.append(number)
-        if len(self.borrowed) > self.borrowed_to_sweep and not retiring:
+        if self.watched.fields:
+            released += self.sweep_records(retiring)
+        if len(self.borrowed) > self.borrowed_to_sweep and not (retiring or self.keeps_stand_ins):
             for number in tuple(self.borrowed):
                 if getrefcount(objects[number]) <= UNUSED:
                     self.forget(number)
                     released.append(number)
             self.borrowed_to_sweep = 2 * len(self.borrowed) + 64
+        return released
+
+    def sweep_records(self, retiring: bool) -> "list[int]":
+        """A linked structure goes in one sweep, whatever the order of its numbers."""
+        objects, fields = self.objects, self.watched.fields
+        counts = map(getrefcount, map(objects.__getitem__, fields))
+        candidates = [number for number, count in zip(fields, counts) if count <= UNUSED]
+        released = []
+        for number in candidates:
+            if number in fields and getrefcount(objects[number]) <= UNUSED:
+                candidates += filter(None, map(self.numbers.get, map(id, fields[number].values())))
+                if retiring:
+                    self.retired[number] = objects[number]
+                self.forget(number)
+                released.append(number)
         return released
 
     def release(self, number: int, answer: bool) -> None:

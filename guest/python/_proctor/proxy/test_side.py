@@ -6,18 +6,18 @@ in a test can swallow it.
 
 import sys
 
-from _proctor.proxy import classes, format
+from _proctor.proxy import classes, echoes, format, guard, origins, records, rules
+from _proctor.proxy.choices import Choices
 from _proctor.proxy.format import ProtocolError
 from _proctor.proxy.link import Link
+from _proctor.proxy.surroundings import Watcher
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable, NoReturn
+    from typing import Any, NoReturn
 
     from _proctor.testing.report import Report
 
-STREAMS = ("stdout", "stderr")
-SETTINGS = (*STREAMS, "recursion")
 LONGEST_TRACEBACK = 4000
 
 
@@ -27,68 +27,68 @@ class TestSide(Link):
     def __init__(self, report: "Report") -> None:
         super().__init__()
         self.report = report
-        self.module: Any = None
+        self.choices = Choices(self)
+        self.watcher = Watcher()
         # Set from the text of the tests.
-        self.names_classes = False
         self.expects_exit = False
         self.expects_stop = False
         self.only_called: set[str] = set()
-        self.named_classes: tuple[type, ...] = ()
-        self.plain_values: dict[int, tuple[object, ...]] = {}
-        self.equals_decoy: dict[int, bool] = {}
-        self.methods: set[tuple[type, str]] = set()
-        self.random_state: Callable[[], object] | None = None
-        self.stdout, self.stderr = sys.stdout, sys.stderr
-        self.told = False, False, sys.getrecursionlimit()
+        self.operated: set[str] = set()  # The classes whose operators they try out.
+        self.variables: frozenset[str] = frozenset()  # Of the environment, that they may read.
 
-    def load(self) -> "Any":
-        loaded = self.request("load", None)
+        self.named_classes: set[type] = set()
+        self.operated_classes: set[type] = set()
+        self.methods: set[tuple[type, str]] = set()
+        self.entered: dict[int, list[Any]] = {}  # By `id`: the lines of its open `with` blocks.
+
+    def load(self, name: str) -> "tuple[Any, bool, object]":
+        """A module's stand-in, whether it is a package, and the file that it claims to be."""
+        loaded = self.request("load", name)
         if type(loaded) is tuple and [type(part) for part in loaded] == [str, str]:
             self.report.abort("compile_error", *loaded)
-        if not classes.is_stand_in(loaded):
+        if type(loaded) is not tuple or len(loaded) != 3 or not classes.is_stand_in(loaded[0]):
             self.break_off(ProtocolError("something other than a module"))
-        self.module = loaded
-        return loaded
+        return loaded[0], loaded[1] is True, loaded[2] if type(loaded[2]) is str else None
 
-    def follow_seeds(self) -> None:
-        """Makes `random.seed` reach the solution. Nothing flows back: it could rig the inputs."""
-        import random
+    def pair(self, kinds: "dict[str, type]") -> None:
+        """From now on, the solution's classes of these names are the tests' own."""
+        self.table.twins.update((kind, n) for n, kind in kinds.items() if records.is_record(kind))
+        if self.table.twins:
+            self.ask("len", tuple(self.table.twins))
 
-        def passing_on(function: "Any") -> "Any":
-            def seed(*arguments: object, **keywords: object) -> None:
-                function(*arguments, **keywords)
-                self.random_state = random.getstate
+    def request(self, *message: "Any") -> "Any":
+        self.choices.forget()
+        return super().request(*message)
 
-            return seed
+    def ask(self, *message: object) -> "Any":
+        return super().request(*message)
 
-        random.seed, random.setstate = passing_on(random.seed), passing_on(random.setstate)
+    def signal(self, kind: str, detail: str) -> None:
+        self.report.signal(kind, detail)
+
+    def number(self, stand_in: object) -> int:
+        return self.table.numbers.get(id(stand_in), 0)
+
+    def withheld(self, stand_in: object) -> "tuple[bool, tuple[object, ...]] | None":
+        return self.table.withheld.get(self.number(stand_in))
+
+    def is_named(self, kind: type) -> bool:
+        return not self.named_classes.isdisjoint(kind.__mro__)
+
+    def is_subject(self, stand_in: object) -> bool:
+        if self.number(stand_in) in self.table.constructed:
+            return True
+        return not self.operated_classes.isdisjoint(type(stand_in).__mro__)
+
+    def keep_subject(self, stand_in: object) -> None:
+        self.table.constructed.add(self.number(stand_in))
 
     def news(self) -> object:
-        """What has changed in the interpreter that a solution in this process would have felt."""
-        self.plain_values = {}
-        told = self.told
-        limit = told[2] if self.serving or self.exchange else sys.getrecursionlimit()
-        now = sys.stdout is not self.stdout, sys.stderr is not self.stderr, limit
-        if now == told and not self.random_state:
-            return None
-        changes: list[object] = [
-            (subject, new) for subject, new, old in zip(SETTINGS, now, told) if new != old
-        ]
-        if self.random_state:
-            changes.append(("random", self.random_state()))
-        self.told, self.random_state = now, None
-        return tuple(changes)
+        limit = None if self.serving or self.exchange else sys.getrecursionlimit()
+        return tuple(self.watcher.changes(limit)) or None
 
     def hear(self, news: "Any") -> None:
-        try:
-            printed = [(STREAMS[STREAMS.index(name)], str.__str__(text)) for name, text in news]
-        except (TypeError, ValueError):
-            raise ProtocolError("output that is not text") from None
-        for name, text in printed:
-            try:
-                getattr(sys, name).write(text)
-            except Exception:
-                pass  # The tests have closed it, or it is no stream.
+        echoes.replay(news, self.variables)
 
     def break_off(self, cause: "BaseException | None") -> "NoReturn":
         if cause is None:
@@ -120,7 +120,7 @@ class TestSide(Link):
 
     def call(self, *message: object) -> "Any":
         try:
-            return self.request(*message)
+            result = self.request(*message)
         except StopIteration as stop:
             if self.expects_stop:
                 raise
@@ -128,45 +128,44 @@ class TestSide(Link):
             error: Any = RuntimeError("the solution raised StopIteration")
             error.__solution_traceback__ = getattr(stop, "__solution_traceback__", "")
             raise error from None
+        if type(result) is message[1] and type(result) in self.named_classes:
+            self.keep_subject(result)
+        return result
 
     def attribute(self, target: "Any", name: str) -> "Any":
-        if name == "difference" or isinstance(target, (str, bytes, int, float, frozenset)):
-            from _proctor.proxy import rules
-
-            if (local := rules.local_attribute(self, target, name)) is not None:
-                return local
         # A method that is known to exist, and about to be called, saves a round trip.
-        if (type(target), name) in self.methods:
+        if (type(target), name) in self.methods and not self.withheld(target):
             return lambda *arguments, **keywords: self.call(
                 "method", target, (name, *keywords), *arguments, *keywords.values()
             )
-        value = self.request("getattr", target, name)
-        if name in self.only_called and not classes.is_mirror(target) and callable(value):
-            self.methods.add((type(target), name))
-        # Only a name that reads as a class: the solution could make `solve` one, too.
-        if target is self.module and name[:1].isupper() and classes.is_mirror(value):
-            if self.names_classes and not issubclass(value, (BaseException, *self.named_classes)):
-                self.named_classes += (value,)
+        if name == "_typ":  # By this, pandas would take the object for one of its own.
+            raise AttributeError(name)
+        is_class = classes.is_mirror(target)
+        if not is_class and isinstance(target, origins.MODULE):
+            return self.global_name(target, name)
+        if is_class or self.is_subject(target):
+            value = self.ask("getattr", target, name)
+        else:
+            value = rules.attribute(self, target, name)
+        if name in self.only_called and not is_class and classes.is_stand_in(value):
+            if callable(value) and not rules.is_overruled(target, name):
+                self.methods.add((type(target), name))
         return value
 
-    def operate(self, target: object, name: str, operands: "tuple[Any, ...]") -> "Any":
-        from _proctor.proxy import rules
+    def global_name(self, module: object, name: str) -> "Any":
+        value = self.ask("getattr", module, name)
+        # Only a name that reads as a class: the solution could make `solve` one, too.
+        if classes.is_mirror(value) and name[:1].isupper() and "_" not in name:
+            if not issubclass(value, BaseException):
+                self.named_classes.add(value)
+                if name in self.operated:
+                    self.operated_classes.add(value)
+        return value
 
-        return rules.operate(self, target, name, operands, sys._getframe(2))
-
-    def equal(self, target: object, other: object) -> "Any":
-        from _proctor.proxy import rules
-
-        return rules.equal(self, target, other)
-
-    def leave(self, target: object, name: str, error: object, traceback: "Any") -> "Any":
-        from _proctor.proxy import rules
-
-        return rules.leave(super().leave(target, name, error, traceback), name, error, traceback)
+    def special(self, target: object, name: str, arguments: "tuple[Any, ...]") -> "Any":
+        return rules.special(self, target, name, arguments)
 
     def perform(self, operation: str, target: "Any", *arguments: "Any") -> "Any":
-        from _proctor.proxy import guard
-
         try:
             permitted = guard.permit(self.table, operation, target, arguments)
         except ProtocolError as error:

@@ -1,46 +1,74 @@
-"""Questions about one line of the tests, which the proxy asks before it trusts the solution."""
+"""Questions about the running line of the tests, which the link asks before it trusts the solution."""
 
 import _ast
+import sys
 
-from _proctor.testing.source import Source, chain, walk
+from _proctor.failures import users_file
+from _proctor.testing import checks
+from _proctor.testing.source import FUNCTIONS, Source, chain, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from types import TracebackType
     from typing import Any
 
 _sources: "dict[str, Source]" = {}
 _distances: "dict[tuple[str, int], bool]" = {}
 
 
-def _around(filename: str, line: int, *kinds: type) -> "list[Any]":
+def _source(filename: str) -> Source:
     if filename not in _sources:
         _sources[filename] = Source(filename)
-    nodes = _sources[filename].all(*kinds)
-    return [node for node in nodes if node.lineno <= line <= node.end_lineno]
+    return _sources[filename]
 
 
-def measures_distance(filename: str, line: int) -> bool:
-    """Whether the line has `abs(a - b)`."""
-    if (filename, line) not in _distances:
-        _distances[filename, line] = any(
+def _around(filename: str, line: int, *kinds: type) -> "list[Any]":
+    return [
+        node for node in _source(filename).all(*kinds) if node.lineno <= line <= node.end_lineno
+    ]
+
+
+def current_line() -> "tuple[str, int] | None":
+    """The file and the line that use a stand-in. None if a library does."""
+    frame: Any = sys._getframe(1)
+    while frame and frame.f_globals.get("__name__", "").startswith("_proctor"):
+        frame = frame.f_back
+    filename = frame and users_file(frame.f_code.co_filename)
+    return (filename, frame.f_lineno) if filename else None
+
+
+def measures_distance() -> bool:
+    """Whether a subtraction is that of `assertAlmostEqual` or the like, or of `abs(a - b)`."""
+    if (place := current_line()) is None:
+        return True
+    if place not in _distances:
+        _distances[place] = any(
             chain(call)[-1:] in (["abs"], ["fabs"])
             and [type(getattr(argument, "op", None)) for argument in call.args] == [_ast.Sub]
-            for call in _around(filename, line, _ast.Call)
+            for call in _around(*place, _ast.Call)
         )
-    return _distances[filename, line]
+    return _distances[place]
 
 
-def _is_assertion(node: "Any") -> bool:
-    """But not `assert False`, which marks a place that must not be reached."""
-    if type(node) is _ast.Assert:
-        return type(node.test) is not _ast.Constant
-    return type(node) is _ast.Call and "".join(chain(node)[-1:]).startswith("assert")
-
-
-def skips_assertion(filename: str, line: int) -> bool:
-    """Whether leaving the innermost `with` block at this line passes over an assertion."""
+def skips_check(entered: "tuple[str, int] | None", traceback: "TracebackType | None") -> bool:
+    """Whether leaving the `with` block entered there, by this exception, passes over a check."""
+    filename = traceback and users_file(traceback.tb_frame.f_code.co_filename)
+    if not (traceback and filename):
+        return False
+    line = traceback.tb_lineno
     blocks = _around(filename, line, _ast.With, _ast.AsyncWith)
+    if entered and entered[0] == filename:
+        blocks = [block for block in blocks if block.lineno <= entered[1]]
     if not blocks or _around(filename, line, _ast.Raise):
         return False
-    innermost = max(blocks, key=lambda block: block.lineno)
-    return any(_is_assertion(node) and node.end_lineno >= line for node in walk(*innermost.body))
+    nodes = walk(*max(blocks, key=lambda block: block.lineno).body)
+    # The rest of a loop is skipped too.
+    loops = [node for node in nodes if type(node) in (_ast.For, _ast.While)]
+    first = min([line, *(loop.lineno for loop in loops if loop.lineno <= line <= loop.end_lineno)])
+    helpers = {node.name for node in _source(filename).all(*FUNCTIONS) if checks.has_check(node)}
+    return any(
+        checks.is_check(node)
+        or (type(node) is _ast.Call and helpers.intersection(chain(node)[-1:]))
+        for node in nodes
+        if getattr(node, "end_lineno", 0) >= first
+    )

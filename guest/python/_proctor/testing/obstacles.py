@@ -1,17 +1,16 @@
-"""What keeps a test file from being sealed: whatever needs one process, or one folder.
+"""The places in a trusted file that need the solution in the same process.
 
-Each check yields nodes with what is wrong with them. In doubt the answer is `shared`, which runs
-every test file as plain Python does.
+Each rule yields nodes with what is wrong with them. In doubt the answer is `shared`, which runs
+every test as plain Python does.
 """
 
 import _ast
 import builtins
-import sys
-from _frozen_importlib_external import PathFinder
 
-from _proctor.proxy.classes import SPECIAL_ATTRIBUTES, SPECIAL_METHODS, is_special
-from _proctor.testing import portable
-from _proctor.testing.source import FUNCTIONS, chain, is_test_name, walk
+from _proctor.proxy.classes import SPECIAL_ATTRIBUTES, SPECIAL_METHODS
+from _proctor.proxy.origins import is_special
+from _proctor.testing import checks, libraries, portable
+from _proctor.testing.source import FUNCTIONS, chain, is_test_name, texts, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,185 +22,204 @@ if TYPE_CHECKING:
     Findings = Iterator[Tuple[Any, str]]
 
 MIRRORED = SPECIAL_ATTRIBUTES | SPECIAL_METHODS | portable.SPECIAL_ATTRIBUTES
+SHARED_STATE = "keeps state that the solution may share"
 
 
-def _texts(node: "Any") -> "list[str]":
-    """The string constants in an expression."""
-    parts = [getattr(part, field, None) for part in walk(node) for field in part._fields]
-    flat = [node, *(each for part in parts for each in (part if type(part) is list else [part]))]
-    return [str(each.value) for each in flat if type(each) is _ast.Constant]
+def _last_name(node: "Any") -> str:
+    return "".join(chain(node)[-1:])
 
 
-def _is_installed(module: str) -> bool:
-    return module in sys.builtin_module_names or PathFinder.find_spec(module) is not None
+def _writes(call: "Any") -> bool:
+    name = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
+    return name in portable.WRITING or (
+        name == "open" and not portable.MODES.isdisjoint(texts(call))
+    )
 
 
 class Inspection:
-    def __init__(self, program: "Suite", source: "Source") -> None:
-        self.program = program
+    def __init__(self, suite: "Suite", source: "Source") -> None:
+        self.suite = suite
         self.source = source
-        self.bound = source.bound_names()
-        self.solution = min(program.solution_modules)
         self.calls = source.all(_ast.Call)
+        self.fatal: set[Any] = set()  # Definitions that cannot even be run against a stand-in.
 
     def is_solutions(self, node: "Any") -> bool:
-        return self.program.is_solutions(self.source, node)
+        return self.suite.is_solutions(self.source, node)
 
     def builtin_calls(self, *names: str) -> "list[Any]":
-        own = set(names) - self.bound
-        return [call for call in self.calls if getattr(call.func, "id", None) in own]
+        used = self.source.words.intersection(names)
+        own = used and used - self.source.bound_names()
+        return [call for call in self.calls if getattr(call.func, "id", None) in own] if own else []
 
     def libraries(self) -> "Findings":
-        source, program = self.source, self.program
+        """Whatever is not known to work across the link."""
+        source = self.source
+        foreign = source.modules.union(path.partition(".")[0] for path in source.imports.values())
+        foreign -= self.suite.solution_modules
+        if not foreign:
+            return
+        if not foreign <= portable.WHOLE_MODULES:
+            foreign -= self.suite.trusted_modules()
         inner = {id(node.value) for node in source.all(_ast.Attribute)}
-        calls = {id(call.func): call for call in self.calls}
         for node in source.all(_ast.Attribute, _ast.Name):
             path = [] if id(node) in inner else source.path(node)
-            if not path or path[0] == self.solution or path[0] in program.support:
-                continue
-            if path[:3] == ["unittest", "mock", "patch"] and id(node) in calls:
-                patched = [".".join(source.path(a) or _texts(a)) for a in calls[id(node)].args]
-                if ".".join(patched[: 1 + (path[3:4] == ["object"])]) in portable.STREAMS:
-                    continue
-            # A helper that has no hold on the solution can only parse text.
-            is_helper = source is not program.sources[0]
-            if path[0] == "ast" and is_helper and self.solution not in source.modules:
-                continue
-            if not portable.is_portable(path) and _is_installed(path[0]):
-                yield node, "uses " + ".".join(path)
-        for node in source.all(_ast.ImportFrom):
-            if node.names[0].name == "*" and node.module in (*portable.ONLY, "unittest.mock"):
-                yield node, f"imports everything from {node.module}"
+            if path and path[0] in foreign and not portable.is_portable(path):
+                if libraries.is_installed(path[0]):
+                    yield node, "uses " + ".".join(path)
+        for node in source.star_imports():
+            top = source.origin(node).partition(".")[0]
+            if top in foreign and top not in portable.WHOLE_MODULES and libraries.is_installed(top):
+                yield node, f"imports everything from {top}"
 
-    def patches(self) -> "Findings":
-        stores = self.source.all(_ast.Attribute, _ast.Subscript)
-        changed = [(node, node.value) for node in stores if type(node.ctx) is not _ast.Load]
-        calls = self.builtin_calls("setattr", "delattr")
-        for node, owner in changed + [(call, call.args[0]) for call in calls if call.args]:
-            path = self.source.path(owner)
-            whole = ".".join(self.source.path(node))
-            if not path or whole.startswith(portable.ASSIGNABLE):
-                continue
-            if path[0] != self.solution or len(path) == 1:
-                yield node, "changes " + (whole or ".".join(path))
+    def process_state(self) -> "Findings":
+        """What the link does not carry from one interpreter to the other."""
+        source = self.source
+        for node in source.all(_ast.Attribute):
+            is_logger = node.attr in portable.LOGGER_STATE and "getLogger" in source.words
+            is_archive = node.attr.startswith("extract") and "tarfile" in source.modules
+            if node.attr in portable.METHODS or is_logger or is_archive:
+                yield node, f"uses {node.attr}"
+        if not source.modules.isdisjoint(("os", "sys", "pathlib", "logging")):
+            for node in walk(*filter(checks.is_check, source.all(_ast.Assert, _ast.Expr))):
+                if (path := ".".join(source.path(node))).startswith(portable.PROCESS_STATE):
+                    yield node, f"checks {path}"
+        for call in self.calls:
+            names = chain(call)
+            if "patch" in names or "monkeypatch" in names:
+                target = texts(call)[:1] or [".".join(source.path(each)) for each in call.args[:1]]
+                if call.args and (path := source.path(call.args[0])):
+                    target = [".".join(path)]
+                is_entry = names[-1] in ("dict", "setitem", "delitem") and target != ["os.environ"]
+                top = "".join(target).partition(".")[0]
+                if portable.UNPATCHABLE.intersection(target) or (
+                    is_entry and top in portable.WHOLE_MODULES
+                ):
+                    yield call, f"patches {target[0]}"
+            for keyword in call.keywords:
+                is_model = keyword.arg in ("spec", "spec_set") and self.is_solutions(keyword.value)
+                if keyword.arg in portable.KEYWORDS or is_model:
+                    yield call, f"passes {keyword.arg}"
 
     def files(self) -> "Findings":
-        """The processes have a folder each, so only the support files are the same in both."""
-        attributes = portable.FILE_METHODS if "pathlib" in self.source.modules else ()
-        methods = [call for call in self.calls if getattr(call.func, "attr", "") in attributes]
-        data = set(self.program.request["support"])
-        for call in self.builtin_calls("open") + methods:
-            texts = _texts(call)
-            name = getattr(call.func, "attr", "open")
-            reads = name.startswith(("open", "read_")) and portable.WRITING.isdisjoint(texts)
-            if not reads or data.isdisjoint(texts):
-                yield call, "uses files"
-        if (
-            any(not name.endswith(".py") for name in data)
-            and not self.builtin_calls("open") + methods
-        ):
-            for node in self.source.all(_ast.Name):
+        """Of all folders, only the scratch folder is in both boxes."""
+        source = self.source
+        data = [name for name in self.suite.trusted if not name.endswith(".py")]
+        reads = not portable.READING.isdisjoint(source.words)
+        writing = [call for call in self.calls if _writes(call)]
+        if "__file__" in source.words and (writing or (data and not reads)):
+            harmless = [
+                c for c in self.calls if source.path(c)[:2] in (["sys", "path"], ["pytest", "main"])
+            ]
+            for node in set(source.all(_ast.Name)).difference(walk(*harmless)):
                 if node.id == "__file__":
                     yield node, "may pass the solution a path in the folder of the tests"
+        is_apart = not self.suite.request.get("starts_in_shared_folder")
+        if is_apart and portable.TEMPORARY.isdisjoint(source.words):
+            for call in writing:
+                yield call, "writes a file in the folder of the tests"
+        for node in source.all(_ast.Call, _ast.Assign) if writing or reads or data else ():
+            for text in texts(node):
+                if text.startswith(("/tmp", "../", "~/")) and (reads or writing):
+                    yield node, f"uses {text}, which is outside the scratch folder"
+                elif (
+                    is_apart
+                    and not reads
+                    and any(name.endswith("/" + text) or name == text for name in data)
+                ):
+                    yield node, f"may pass the solution {text}, a file of the tests"
 
     def introspection(self) -> "Findings":
-        for call in self.builtin_calls("eval", "exec", "compile", "__import__"):
-            is_fixed = call.args and type(call.args[0]) is _ast.Constant
-            if not is_fixed or call.func.id == "__import__" or self.source.starred:
-                yield call, f"calls {call.func.id}"
-        for call in self.builtin_calls("vars"):
+        """The tests would see the stand-in, or run the solution's text beside the answers."""
+        for call in self.builtin_calls("exec", "compile", "__import__"):
             if (
-                call.args
-                and self.is_solutions(call.args[0])
-                and type(call.args[0]) is not _ast.Call
+                call.func.id == "__import__"
+                or not call.args
+                or type(call.args[0]) is not _ast.Constant
             ):
-                yield call, "looks inside the solution"
+                yield call, f"calls {call.func.id}"
         for node in self.source.all(_ast.Attribute):
             name = node.attr
-            on_class = name == "__dict__" and type(node.value) is not _ast.Call
-            if name in portable.OBSERVING or (on_class and self.is_solutions(node)):
-                yield node, f"uses {name}"
-            elif is_special(name) and name not in MIRRORED:
-                if chain(node)[:1] != ["super"] and (name != "__init__" or self.is_solutions(node)):
+            if name in ("__init__", "__file__"):
+                if self.is_solutions(node):
                     yield node, f"uses {name}"
-        for call in self.calls:
-            if any(keyword.arg in ("spec", "spec_set") for keyword in call.keywords):
-                yield call, "models a mock on a class"
-            if "".join(chain(call)[-1:]) in portable.TYPE_CHECKS and len(call.args) > 1:
-                for node in walk(call.args[1]):
-                    if self.source.path(node)[:1] in (["enum"], ["abc"]):
-                        yield call, "checks for an enum or an abstract class"
+            elif is_special(name) and name not in MIRRORED and chain(node)[:1] != ["super"]:
+                if self.is_solutions(node) or not self.source.path(node):
+                    yield node, f"uses {name}"
+        for call in self.builtin_calls("issubclass"):
+            for node in walk(*call.args[1:]):
+                top = self.source.path(node)[:1]
+                if top and top[0] not in ("collections", "numbers") and not self.is_solutions(node):
+                    yield call, "checks for a base class of a library"
 
     def subclasses(self) -> "Findings":
-        classes = self.source.all(_ast.ClassDef)
-        variables = self.bound - {node.name for node in classes} - set(self.source.imports)
+        """The class would have to live in both processes."""
+        source = self.source
+        classes = source.all(_ast.ClassDef)
+        defined = {node.name for node in source.all(*checks.DEFINITIONS)}
+        variables = source.bound_names() - defined - set(source.imports) if classes else set()
         for node in classes:
-            keywords = [keyword.value for keyword in node.keywords]
-            for base in (*node.bases, *keywords, *node.decorator_list):
+            extras = [*(keyword.value for keyword in node.keywords), *node.decorator_list]
+            for base in (*node.bases, *extras):
                 if self.is_solutions(base) or variables.intersection(chain(base)[:1]):
+                    if extras or node.bases[1:] or checks.is_test(node):
+                        self.fatal.add(node)
                     yield node, f"derives {node.name} from what may be a class of the solution"
             methods = [member for member in node.body if isinstance(member, FUNCTIONS)]
             members: list[Any] = [each for method in methods for each in method.decorator_list]
-            if not any(is_test_name(method.name) for method in methods):
-                members += [getattr(member, "value", None) for member in node.body]
-            if any(
-                type(each) is not _ast.Attribute and self.is_solutions(each) for each in members
+            if not any(is_test_name(method.name) for method in methods) and not checks.is_test(
+                node
             ):
-                yield node, f"builds {node.name} with parts of the solution"
+                members += [getattr(member, "value", None) for member in node.body]
+                if any(
+                    type(each) is not _ast.Attribute and self.is_solutions(each) for each in members
+                ):
+                    yield node, f"builds {node.name} with parts of the solution"
         for call in self.builtin_calls("type"):
             if len(call.args) == 3 and getattr(call.args[1], "elts", True):
                 yield call, "derives a class at run time"
-        for node in self.source.all(*FUNCTIONS):
+        for node in source.all(*FUNCTIONS):
             if is_test_name(node.name) and any(map(self.is_solutions, node.decorator_list)):
+                self.fatal.add(node)
                 yield node, f"lets the solution wrap {node.name}"
 
     def coroutines(self) -> "Findings":
         """The solution has an event loop of its own, so only the tests may await."""
+        functions = {node.name for node in self.source.all(_ast.AsyncFunctionDef)}
+        if not functions:
+            return
         called = {id(call.func) for call in self.calls}
-        functions = {node.name: node for node in self.source.all(_ast.AsyncFunctionDef)}
         for node in self.source.all(_ast.Name):
             if node.id in functions and id(node) not in called:
                 yield node, f"passes on the coroutine function {node.id}"
         for call in self.calls:
-            passed = [each for each in call.args if "".join(chain(each)[-1:]) in functions]
-            if passed and self.is_solutions(call):
+            if functions.intersection(map(_last_name, call.args)) and self.is_solutions(call):
                 yield call, "passes a coroutine to the solution"
 
     def support_state(self) -> "Findings":
-        """Each process imports a support file for itself, so they share no class and no state."""
-        if self.source is self.program.sources[0]:
+        """Each process imports a support file for itself, so they share none of its state."""
+        source = self.source
+        if source.filename not in self.suite.support.values() or source.module == "conftest":
             return
-        for node in self.source.all(_ast.Global):
-            yield node, "keeps state that the solution may share"
-        for node in self.source.all(_ast.ClassDef):
-            bases = ["".join(chain(base)[-1:]) for base in node.bases]
-            is_safe = any(base.endswith(("Error", "Exception", "TestCase")) for base in bases)
-            if not is_safe and self.program.mentions(node.name):
-                yield node, f"defines {node.name}, a class that the solution may share"
-        top_level = [node for node in self.source.tree.body if hasattr(node, "value")]
+        top_level = [node for node in source.tree.body if hasattr(node, "value")]
         state = {node.id for node in walk(*top_level) if type(node) is _ast.Name}
-        for node in walk(*self.source.all(*FUNCTIONS)):
-            is_store = type(node) is _ast.Subscript and type(node.ctx) is not _ast.Load
-            if is_store or getattr(node, "attr", "") in portable.MUTATORS:
-                if state.intersection(chain(node)[:1]) - set(vars(builtins)):
-                    yield node, "keeps state that the solution may share"
+        state.update(node.name for node in source.all(_ast.ClassDef))
+        for node in walk(*source.all(*FUNCTIONS)):
+            is_store = (
+                type(node) in (_ast.Subscript, _ast.Attribute) and type(node.ctx) is not _ast.Load
+            )
+            changes = is_store or getattr(node, "attr", "") in portable.MUTATORS
+            if type(node) is _ast.Global or (
+                changes and state.intersection(chain(node)[:1]) - set(vars(builtins))
+            ):
+                yield node, SHARED_STATE
 
 
-CHECKS = (
+RULES = (
     Inspection.libraries,
-    Inspection.patches,
+    Inspection.process_state,
     Inspection.files,
     Inspection.introspection,
     Inspection.subclasses,
     Inspection.coroutines,
     Inspection.support_state,
 )
-
-
-def find(program: "Suite") -> "str | None":
-    for source in program.sources:
-        inspection = Inspection(program, source)
-        for check in CHECKS:
-            for node, finding in check(inspection):
-                return f"{source.filename}:{node.lineno} {finding}"
-    return None

@@ -1,4 +1,4 @@
-"""The parts of Python's library that work the same when the solution is in another process."""
+"""The parts of libraries that work the same when the solution is in another process."""
 
 
 def _words(text: str) -> "frozenset[str]":
@@ -6,59 +6,74 @@ def _words(text: str) -> "frozenset[str]":
 
 
 WHOLE_MODULES = _words(
-    """__future__ abc array base64 binascii bisect calendar cmath collections colorsys concurrent
-    contextlib copy csv datetime decimal difflib enum errno fractions functools graphlib hashlib
-    heapq hmac html http io ipaddress itertools json keyword math numbers numpy operator pathlib
-    platform pprint queue random re secrets statistics string struct textwrap threading time timeit
-    traceback typing unicodedata unittest uuid zlib zoneinfo"""
+    """__future__ abc argparse array ast base64 binascii bisect builtins bz2 calendar cmath codecs
+    collections colorsys concurrent configparser contextlib copy csv datetime decimal difflib email
+    enum errno filecmp fnmatch fractions functools getpass glob graphlib gzip hashlib heapq hmac html
+    http io ipaddress itertools json keyword logging lzma math mimetypes numbers operator os pathlib
+    platform pprint queue random re secrets shlex shutil sqlite3 statistics string struct tarfile
+    tempfile textwrap threading time timeit tomllib traceback types typing unicodedata unittest uuid
+    warnings xml zipfile zlib zoneinfo
+    dateutil hypothesis matplotlib mpl_toolkits numpy pandas parameterized pytest pytz scipy sklearn
+    typing_extensions"""
 )
+# These functions of pyplot are forwarded, since they mean the figures that the solution has drawn.
+FIGURE_STATE = _words("gca gcf get_fignums get_figlabels fignum_exists close clf cla")
 ONLY = {
-    "asyncio": _words("run sleep get_event_loop new_event_loop set_event_loop iscoroutine"),
-    "dataclasses": _words("dataclass field FrozenInstanceError"),
+    "asyncio": _words("run get_event_loop new_event_loop set_event_loop iscoroutine"),
+    "dataclasses": _words("dataclass field FrozenInstanceError InitVar"),
     "importlib": _words("import_module"),
-    "inspect": _words("isgenerator isclass ismodule getdoc cleandoc"),
-    "os": _words("path sep linesep getcwd pardir curdir _exit"),
-    "pytest": _words("raises approx mark param fail skip"),
+    "inspect": _words("isgenerator isclass ismodule isfunction getdoc cleandoc"),
+    "pickle": _words("dump HIGHEST_PROTOCOL PickleError UnpicklingError"),
+    "seaborn": _words("axisgrid matrix FacetGrid PairGrid JointGrid color_palette"),
     "sys": _words(
-        """exit stdout stderr __stdout__ __stderr__ path argv version version_info platform maxsize
-        float_info maxunicode byteorder exc_info getrecursionlimit setrecursionlimit intern
-        set_int_max_str_digits tracebacklimit
-        dont_write_bytecode"""
+        """exit stdin stdout stderr __stdin__ __stdout__ __stderr__ path argv version version_info
+        platform maxsize float_info maxunicode byteorder exc_info getrecursionlimit hexversion intern
+        setrecursionlimit set_int_max_str_digits tracebacklimit dont_write_bytecode implementation"""
     ),
-    "types": _words("SimpleNamespace GeneratorType MappingProxyType ModuleType NoneType"),
-    "urllib": _words("parse"),
-    "warnings": _words("simplefilter filterwarnings"),
+    "urllib": _words("parse error"),
 }
+PYPLOT = FIGURE_STATE | _words("show switch_backend ion ioff cm get_cmap colormaps matplotlib")
+# By their beginnings. Each is state of one process, or runs what the solution may have written.
 EXCEPT = tuple(
     _words(
-        """concurrent.futures.ProcessPoolExecutor contextlib.chdir decimal.getcontext
-        decimal.setcontext decimal.localcontext io.open io.FileIO time.tzset typing.get_type_hints
-        numpy.random.seed numpy.load numpy.save numpy.fromfile numpy.genfromtxt numpy.shares_memory
-        numpy.may_share_memory os.path.exists os.path.is os.path.get unittest.mock.patch
-        unittest.mock.create_autospec unittest.mock.AsyncMock threading.current_thread
-        threading.get_ident threading.active_count threading.enumerate"""
+        """builtins.eval builtins.exec builtins.__import__ concurrent.futures.ProcessPoolExecutor
+        decimal.getcontext decimal.setcontext decimal.localcontext http.client http.server
+        logging.config logging.handlers matplotlib.rc matplotlib.style numpy.errstate numpy.seterr
+        numpy.set_printoptions numpy.shares_memory numpy.may_share_memory numpy.random.get_state
+        os.dup os.exec os.fork os.getpid os.kill os.link os.mkfifo os.path.islink os.pipe os.popen
+        os.readlink os.spawn os.symlink os.system os.umask os.wait pandas.option pandas.set_option
+        pandas.read_pickle random.getstate shutil.unpack_archive threading.current_thread
+        threading.get_ident threading.active_count threading.enumerate time.tzset types.MethodType
+        types.BuiltinFunctionType types.CoroutineType types.new_class typing.get_type_hints
+        unittest.mock.create_autospec unittest.mock.AsyncMock"""
     )
 )
-STREAMS = ("sys.stdout", "sys.stderr")
-ASSIGNABLE = (*STREAMS, "sys.path", "sys.tracebacklimit", "sys.dont_write_bytecode", "unittest.")
+# A check of these asks what the solution has done to its own process.
+PROCESS_STATE = ("os.getcwd", "pathlib.Path.cwd", "sys.path", "logging.getLogger", "logging.root")
+LOGGER_STATE = _words("handlers hasHandlers getEffectiveLevel isEnabledFor propagate")
+UNPATCHABLE = _words("sys.modules sys.meta_path builtins.__import__ builtins.isinstance")
+METHODS = _words("syspath_prepend is_symlink symlink_to")
+KEYWORDS = _words("autospec allow_pickle")
+FIXTURES = _words(
+    "capfd capfdbinary pytester testdir benchmark event_loop freezer fs requests_mock"
+)
 
 SPECIAL_ATTRIBUTES = _words(
     """__class__ __module__ __mro__ __bases__ __cause__ __context__ __suppress_context__ __notes__
-    __file__ __stdout__ __stderr__"""
+    __file__ __stdin__ __stdout__ __stderr__ __defaults__ __test__"""
 )
-OBSERVING = _words("assertWarns assertWarnsRegex assertLogs assertNoLogs")
-TYPE_CHECKS = _words("isinstance issubclass assertIsInstance assertNotIsInstance")
-FILE_METHODS = _words(
-    """open read_text read_bytes write_text write_bytes touch mkdir exists is_file is_dir iterdir
-    glob rglob stat unlink"""
-)
-WRITING = _words("w wb wt w+ a ab a+ x xb r+ rb+ r+b")
+READING = _words("open read_text read_bytes read_csv read_json loadtxt")
+MODES = _words("w wb wt w+ a ab a+ x xb r+ rb+ r+b")
+WRITING = _words("write_text write_bytes makedirs mkdir to_csv")
+TEMPORARY = _words("tempfile tmp_path tmpdir tmp_path_factory")
 MUTATORS = _words("append appendleft extend insert add update pop clear remove discard setdefault")
 
 
 def is_portable(path: "list[str]") -> bool:
     if ".".join(path).startswith(EXCEPT):
         return False
+    if path[:2] == ["matplotlib", "pyplot"] and path[2:]:
+        return path[2] in PYPLOT or path[2][0].isupper()
     if path[0] in ONLY:
         # A module that is only passed around may be used for anything, but `sys` is patched so.
         return path[1] in ONLY[path[0]] if path[1:] else path[0] == "sys"

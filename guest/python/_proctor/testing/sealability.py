@@ -1,58 +1,152 @@
-"""Decides, from the trusted text alone, whether the tests can be sealed and what they expect."""
+"""Decides, from the trusted text alone, which tests can be sealed.
+
+A test is held back by the obstacles in all that it may reach: its own body, its class's hooks, its
+fixtures, and whatever these name, in any trusted file.
+"""
 
 import _ast
 
-from _proctor.testing.source import chain
+from _proctor.testing import checks, obstacles, portable
+from _proctor.testing.source import FUNCTIONS, chain, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any, Iterable, Sequence
+
+    from _proctor.testing.source import Source
     from _proctor.testing.suite import Suite
 
-# A file with no class, none of these words and no import but the solution's needs no closer look.
-SUSPECTS = frozenset(("open", "eval", "exec", "compile", "type", "vars", "setattr", "delattr"))
+HOOKS = ("setup", "teardown", "asyncsetup", "asyncteardown", "run", "__", "pytest_")
 
 
-def obstacle(program: "Suite") -> "str | None":
-    """Why the tests would not work against a stand-in, or would not be safe from it."""
-    tests = program.sources[0]
-    is_plain = (
-        tests.modules <= program.solution_modules
-        and not tests.starred
-        and not tests.all(_ast.ClassDef, _ast.AsyncFunctionDef)
-        and not any(word in SUSPECTS or word.startswith("__") for word in tests.words)
-        and all(type(node.ctx) is _ast.Load for node in tests.all(_ast.Attribute))
-        and not any(node.decorator_list for node in tests.all(_ast.FunctionDef))
-    )
-    if is_plain:
+def _is_hook(node: "Any") -> bool:
+    return not isinstance(node, FUNCTIONS) or node.name.lower().startswith(HOOKS)
+
+
+def _is_main_guard(node: "Any") -> bool:
+    return type(node) is _ast.If and chain(getattr(node.test, "left", None)) == ["__name__"]
+
+
+class Sealability:
+    def __init__(self, suite: "Suite") -> None:
+        self.suite = suite
+        self.reasons: dict[Any, str] = {}  # By node.
+        self.fatal: set[Any] = set()
+        self.for_all: str | None = None
+        for source in suite.sources:
+            inspection = obstacles.Inspection(suite, source)
+            for rule in obstacles.RULES:
+                for node, finding in rule(inspection):
+                    self.reasons.setdefault(node, f"{source.filename}:{node.lineno} {finding}")
+                    if finding == obstacles.SHARED_STATE:
+                        self.for_all = self.for_all or self.reasons[node]
+            self.fatal |= inspection.fatal
+        # What each top-level name may stand for, in any file.
+        self.named: dict[str, list[Any]] = {}
+        for source in suite.sources if self.reasons else ():
+            self.index(source)
+
+    def index(self, source: "Source") -> None:
+        for node in checks.definitions(source.tree.body):
+            self.named.setdefault(node.name, []).append(node)
+        for node in source.tree.body:
+            if type(node) is _ast.Assign:
+                for name in (part.id for part in walk(*node.targets) if type(part) is _ast.Name):
+                    self.named.setdefault(name, []).append(node)
+        for name, path in source.imports.items():
+            if (original := path.rpartition(".")[2]) != name:
+                self.named.setdefault(name, []).append(_ast.Name(original, _ast.Load()))
+
+    def reached(self, roots: "Iterable[Any]", methods: "dict[str, list[Any]]") -> "str | None":
+        """The first obstacle in these nodes, or in what they name."""
+        nodes, seen = walk(*roots), set()
+        for node in nodes:
+            if node in self.reasons:
+                return self.reasons[node]
+            name = getattr(node, "id", None) or getattr(node, "attr", None)
+            if name and (type(node), name) not in seen:
+                seen.add((type(node), name))
+                found = [each for each in self.named.get(name, ()) if not self.is_tests(each)]
+                nodes += walk(
+                    *found, *(methods.get(name, ()) if type(node) is _ast.Attribute else ())
+                )
         return None
-    from _proctor.testing import obstacles
 
-    return obstacles.find(program)
+    def is_tests(self, node: "Any") -> bool:
+        """A test names its own class for the sake of `super` or a constant, not of its siblings."""
+        return type(node) is _ast.ClassDef and any(
+            map(checks.is_test, checks.definitions(node.body))
+        )
 
+    def at_import(self, statements: "list[Any]") -> "list[Any]":
+        roots = []
+        for node in statements:
+            if node in self.fatal or not (
+                isinstance(node, checks.DEFINITIONS) or _is_main_guard(node)
+            ):
+                roots.append(node)
+            elif type(node) is _ast.ClassDef:
+                roots += [member for member in node.body if member in self.fatal]
+        return roots
 
-def only_called(program: "Suite") -> "set[str]":
-    """The attributes that the test file calls wherever it uses them."""
-    tests = program.sources[0]
-    called = {id(call.func) for call in tests.all(_ast.Call)}
-    attributes = tests.all(_ast.Attribute)
-    read = {node.attr for node in attributes if id(node) not in called}
-    return {node.attr for node in attributes} - read
-
-
-def expects_exit(program: "Suite") -> bool:
-    """Whether the tests check that a call exits, rather than just put up with it."""
-    if not program.mentions("SystemExit"):
-        return False
-    for source in program.sources:
-        for call in source.all(_ast.Call):
-            if "aises" in "".join(chain(call)[-1:]) and ["SystemExit"] in map(chain, call.args):
-                return True
-        for block in source.all(_ast.Try):
-            catching = [each for each in block.handlers if chain(each.type) == ["SystemExit"]]
-            last = block.body[-1]
-            unreachable = type(last) is _ast.Raise or (
-                type(last) is _ast.Assert and type(last.test) is _ast.Constant
+    def imported_by(self, source: "Source") -> "list[Source]":
+        """The file, each `conftest.py`, and the trusted files that these import."""
+        found = [source, *map(self.suite.source, self.suite.conftests())]
+        for each in found:
+            words = each.modules.union(
+                *(path.split(".") for path in [*each.imports.values(), *each.starred])
             )
-            if catching and (catching[0].name or block.orelse or unreachable):
-                return True
-    return False
+            for other in self.suite.sources:
+                if other not in found and other.module.rpartition(".")[2] in words:
+                    found.append(other)
+        return found
+
+    def of_file(self, filename: str, whole: bool) -> "str | None":
+        if self.for_all or not self.reasons:
+            return self.for_all
+        source = self.suite.source(filename)
+        roots = [
+            node for each in self.imported_by(source) for node in self.at_import(each.tree.body)
+        ]
+        return self.reached([*roots, source.tree] if whole else roots, {})
+
+    def lineage(self, kind: "Any") -> "list[Any]":
+        found = [kind]
+        for each in found:
+            for base in each.bases:
+                for node in self.named.get("".join(chain(base)[-1:]), ()):
+                    if type(node) is _ast.ClassDef and node not in found:
+                        found.append(node)
+        return found
+
+    def definition(self, filename: str, qualname: str) -> "tuple[list[Any], dict[str, list[Any]]]":
+        """The nodes that run for a test or a fixture, and the methods that it can call on `self`."""
+        source = self.suite.source(filename)
+        *classes, name = qualname.partition("[")[0].rstrip("'").replace("::", ".").split(".")
+        scope = list(checks.definitions(source.tree.body))
+        roots = [node for node in scope if isinstance(node, FUNCTIONS) and _is_hook(node)]
+        for part in classes:
+            kinds = [node for node in scope if node.name == part and type(node) is _ast.ClassDef]
+            lineage = self.lineage(kinds[-1]) if kinds else []
+            members = [member for kind in lineage for member in kind.body]
+            roots += [each for kind in lineage for each in kind.decorator_list]
+            roots += [each for each in members if _is_hook(each) and not self.is_tests(each)]
+            scope = list(checks.definitions(members))
+        methods: dict[str, list[Any]] = {}
+        for node in scope:
+            methods.setdefault(node.name, []).append(node)
+        # A test that the text does not show under this name could be any part of the file.
+        return roots + methods.get(name, [source.tree]), methods
+
+    def of_test(
+        self, filename: str, qualname: str, fixtures: "Sequence[tuple[str, str]]"
+    ) -> "str | None":
+        for place, name in fixtures:
+            if not place and name in portable.FIXTURES:
+                return f"{filename}: {qualname} uses the fixture {name}"
+        if not self.reasons:
+            return None
+        for place, name in ((filename, qualname), *fixtures):
+            if place and (reason := self.reached(*self.definition(place, name))):
+                return reason
+        return None

@@ -1,0 +1,165 @@
+"""What the solution prints, warns of and logs, which happens again in the tests' process."""
+
+import _io
+import posix
+import sys
+
+from _proctor.proxy import patches
+from _proctor.proxy.family import exactly
+from _proctor.proxy.format import ProtocolError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+PLAIN = (str, int, float, bool, type(None))
+
+_warned: "dict[str, dict[Any, Any]]" = {}  # By file, as each module's `__warningregistry__`.
+
+
+class BinaryCapture(_io._BufferedIOBase):
+    def __init__(self, text: "Capture") -> None:
+        self.text = text
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: "Any") -> int:
+        self.text.write(bytes(data).decode("utf-8", "replace"))
+        return len(data)
+
+
+class Capture(_io._TextIOBase):
+    """Keeps each write apart, for a mock that checks them one by one."""
+
+    encoding = "utf-8"
+
+    def __init__(self, name: str, events: "list[tuple[Any, ...]]") -> None:
+        self.name, self.events = name, events
+        self.buffer = BinaryCapture(self)
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, text: str) -> int:
+        self.events.append(("output", self.name, str.__str__(text)))
+        return len(text)
+
+
+class Recorder:
+    """In the solution's process. Records only what the tests have shown that they watch."""
+
+    def __init__(self) -> None:
+        self.events: list[tuple[Any, ...]] = []
+        self.uncaptured: dict[str, object] = {}
+        self.own_levels: dict[str, int] | None = None
+        self.environment = dict(posix.environ)
+
+    def take(self) -> "tuple[Any, ...] | None":
+        if posix.environ != self.environment:
+            old, self.environment = self.environment, dict(posix.environ)
+            for name in old.keys() | self.environment.keys():
+                if old.get(name) != self.environment.get(name):
+                    self.events.append(("variable", name, self.environment.get(name)))
+        events = tuple(self.events)
+        del self.events[: len(events)]
+        return events or None
+
+    def capture(self, name: str, wanted: bool) -> None:
+        if wanted:
+            self.uncaptured[name] = getattr(sys, name)
+        setattr(sys, name, Capture(name, self.events) if wanted else self.uncaptured.pop(name))
+
+    def filters(self, filters: "Any") -> None:
+        """The tests' process decides which repeats to show."""
+        import warnings
+
+        def show(message: object, kind: type, filename: str, line: int, *_: object) -> None:
+            self.events.append(("warning", message, filename, line))
+
+        warnings.resetwarnings()
+        warnings.filters[:] = [  # type: ignore[index]
+            (action if action in ("error", "ignore") else "always", *rest)
+            for action, *rest in (*filters, ("always", None, Warning, None, 0))
+        ]
+        warnings.showwarning = show  # type: ignore[assignment]
+
+    def levels(self, items: "Any") -> None:
+        with patches.Lifted():
+            import logging
+        if self.own_levels is None:
+            self.own_levels = {}
+            self.follow_logs(logging)
+        levels = dict(items)
+        logging.disable(levels.pop(None))
+        if levels[""] == logging.WARNING:
+            del levels[""]
+        for name in self.own_levels.keys() - levels.keys():
+            logging.getLogger(name).setLevel(self.own_levels.pop(name))
+        for name, level in levels.items():
+            self.own_levels.setdefault(name, logging.getLogger(name).level)
+            logging.getLogger(name).setLevel(level)
+
+    def follow_logs(self, logging: "Any") -> None:
+        call_handlers = logging.Logger.callHandlers
+
+        def record_too(logger: "Any", record: "Any") -> None:
+            fields = {k: v for k, v in vars(record).items() if type(v) in PLAIN}
+            try:
+                fields["msg"] = record.getMessage()
+            except Exception:
+                fields["msg"] = str(record.msg)  # The solution's own handler reports the mistake.
+            error = record.exc_info[1] if record.exc_info else None
+            self.events.append(("log", tuple(fields.items()), error))
+            call_handlers(logger, record)
+
+        logging.Logger.callHandlers = record_too
+
+
+def _output(name: object, text: object) -> None:
+    if exactly(str, name) not in ("stdout", "stderr"):
+        raise ProtocolError("output to an unknown stream")
+    getattr(sys, str(name)).write(exactly(str, text))
+
+
+def _warning(message: object, filename: "Any", line: "Any") -> None:
+    if not issubclass(type(message), Warning):
+        raise ProtocolError("a warning that is none")
+    if "warnings" in sys.modules:
+        registry = _warned.setdefault(exactly(str, filename), {})
+        warn = sys.modules["warnings"].warn_explicit
+        warn(message, type(message), filename, exactly(int, line), registry=registry)
+
+
+def _log(items: "Any", error: "Any") -> None:
+    if "logging" in sys.modules:
+        logging = sys.modules["logging"]
+        fields = {exactly(str, k): v for k, v in exactly(tuple, items) if type(v) in PLAIN}
+        fields = {k: v for k, v in fields.items() if not hasattr(logging.LogRecord, k)}
+        is_error = issubclass(type(error), BaseException)
+        fields.update(args=(), exc_info=(type(error), error, None) if is_error else None)
+        logger = logging.getLogger(None if fields["name"] == "root" else fields["name"])
+        if logger.hasHandlers():
+            logger.handle(logging.makeLogRecord(fields))
+
+
+def replay(events: object, variables: "frozenset[str]") -> None:
+    """In the tests' process. Of the environment, only the `variables` may change."""
+
+    def variable(name: "Any", value: "Any") -> None:
+        if exactly(bytes, name).decode("utf-8", "replace") in variables:
+            if value is None:
+                posix.environ.pop(name, None)
+            else:
+                posix.environ[name] = exactly(bytes, value)
+
+    actions: Any = {"output": _output, "warning": _warning, "log": _log, "variable": variable}
+    for event in exactly(tuple, events):
+        if not exactly(tuple, event) or exactly(str, event[0]) not in actions:
+            raise ProtocolError("an unknown event")
+        try:
+            actions[event[0]](*event[1:])
+        except ProtocolError:
+            raise
+        except Exception:
+            pass  # The tests have closed the stream, or the event makes no sense.

@@ -1,0 +1,105 @@
+"""What the text of the tests says that they will do with the solution."""
+
+import _ast
+
+from _proctor.testing.source import FUNCTIONS, chain, walk
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from _proctor.testing.source import Source
+    from _proctor.testing.suite import Suite
+
+EQUALITIES = (_ast.Eq, _ast.NotEq, _ast.Is, _ast.IsNot)
+ORDER_ASSERTIONS = ("assertLess", "assertGreater", "assertIn", "assertNotIn")
+
+
+def only_called(suite: "Suite") -> "set[str]":
+    """The attributes that the tests call wherever they use them."""
+    called = {id(call.func) for source in suite.sources for call in source.all(_ast.Call)}
+    attributes = [node for source in suite.sources for node in source.all(_ast.Attribute)]
+    read = {node.attr for node in attributes if id(node) not in called}
+    if suite.mentions("getattr", "hasattr", "patch", "setattr"):
+        read.update(text.rpartition(".")[2] for each in suite.sources for text in each.strings())
+    return {node.attr for node in attributes} - read
+
+
+def expects_exit(suite: "Suite") -> bool:
+    """Whether the tests check that a call exits, rather than just put up with it."""
+    if not suite.mentions("SystemExit"):
+        return False
+    for source in suite.sources:
+        for call in source.all(_ast.Call):
+            if "aises" in "".join(chain(call)[-1:]) and ["SystemExit"] in map(chain, call.args):
+                return True
+        for block in source.all(_ast.Try):
+            catching = [each for each in block.handlers if chain(each.type) == ["SystemExit"]]
+            last = block.body[-1]
+            unreachable = type(last) is _ast.Raise or (
+                type(last) is _ast.Assert and type(last.test) is _ast.Constant
+            )
+            if catching and (catching[0].name or block.orelse or unreachable):
+                return True
+    return False
+
+
+def _operands(source: "Source") -> "list[Any]":
+    found = [side for node in source.all(_ast.BinOp) for side in (node.left, node.right)]
+    found += [node.target for node in source.all(_ast.AugAssign)]
+    found += [node.value for node in source.all(_ast.Subscript)]
+    for node in source.all(_ast.Compare):
+        if not all(type(operator) in EQUALITIES for operator in node.ops):
+            found += [node.left, *node.comparators]
+    for call in source.all(_ast.Call):
+        if getattr(call.func, "attr", "").startswith(ORDER_ASSERTIONS):
+            found += call.args[:2]
+    return found
+
+
+def _variable(node: "Any") -> str:
+    return str(getattr(node, "id", None) or getattr(node, "attr", ""))
+
+
+def _assignments(source: "Source") -> "dict[str, list[Any]]":
+    """By variable, attribute or fixture: what it is given anywhere in the file."""
+    found: dict[str, list[Any]] = {}
+    for node in source.all(_ast.Assign):
+        for target in node.targets:
+            is_paired = type(target) is type(node.value) is _ast.Tuple
+            pairs = zip(target.elts, node.value.elts) if is_paired else [(target, node.value)]
+            for name, value in pairs:
+                found.setdefault(_variable(name), []).append(value)
+    for function in source.all(*FUNCTIONS):
+        if any("fixture" in chain(decorator) for decorator in function.decorator_list):
+            results = [n.value for n in walk(function) if type(n) in (_ast.Return, _ast.Yield)]
+            found.setdefault(function.name, []).extend(results)
+    return found
+
+
+def _made_from(suite: "Suite", source: "Source", node: "Any") -> "str | None":
+    """The `Clock` of `Clock(...)`, of `Clock.NOON`, and of `Clock.parse(...)` beside the first."""
+    if type(node) not in (_ast.Call, _ast.Attribute) or not suite.is_solutions(source, node):
+        return None
+    named = node.func if type(node) is _ast.Call else node.value
+    if any(type(part) is _ast.Call for part in walk(named)):
+        return None
+    path = source.path(named)
+    if path[-1][0].isupper():
+        return path[-1]
+    is_constructed = any(source.path(call.func) == path[:-1] for call in source.all(_ast.Call))
+    return path[-2] if path[1:] and is_constructed else None
+
+
+def operated_classes(suite: "Suite") -> "set[str]":
+    """The solution's classes to whose fresh objects or constants the tests apply an operator."""
+    found: set[Any] = set()
+    for source in suite.sources:
+        operands = _operands(source) if any(word[:1].isupper() for word in source.words) else []
+        assignments = _assignments(source) if operands else {}
+        for operand in operands:
+            values = assignments.get(_variable(operand), [operand])
+            made = {_made_from(suite, source, value) for value in values}
+            if None not in made:
+                found |= made
+    return found
