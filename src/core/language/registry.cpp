@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/language/jvm/jvm.h"
 #include "core/language/language.h"
+#include "core/language/native/native.h"
 #include "core/language/node/node.h"
 #include "core/language/python/python.h"
 
@@ -44,8 +45,8 @@ Recipe shell_recipe() {
 }  // namespace
 
 const std::vector<const Language*>& languages() {
-  static const std::vector<const Language*> all = {&python(), &typescript(), &javascript(), &java(),
-                                                   &kotlin()};
+  static const std::vector<const Language*> all = {
+      &python(), &typescript(), &javascript(), &java(), &kotlin(), &cpp(), &c(), &go(), &rust()};
   return all;
 }
 
@@ -88,13 +89,7 @@ const Language& language_of_file(std::string_view path) {
 }
 
 Recipe recipe_named(std::string_view name, Bytes memory) {
-  std::vector<Recipe> all = {
-      shell_recipe(),
-      {.language = "cpp",
-       .source = "main.cpp",
-       .probe = {"g++", "--version"},
-       .compile = {"g++", "-std=c++17", "-O2", "-pthread", "-o", ".built/main", "main.cpp"},
-       .run = {".built/main"}}};
+  std::vector<Recipe> all = {shell_recipe()};
   std::string wanted = lower(name);
   for (const Language* language : languages()) {
     if (language->recipes == nullptr) continue;

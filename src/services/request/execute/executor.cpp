@@ -49,14 +49,23 @@ Step step_of(sandbox::Finished& finished) {
   return step;
 }
 
-// A warm program borrows the box in which solutions answer calls, and needs no fork to compile.
-Program warm_program(Lane& lane, const Order& order) {
+// A language that answers calls lends the warm box in which it does so. Any other is compiled as
+// for the judge, and that is the report's first step.
+std::optional<Program> warm_program(Lane& lane, const Order& order, Report& report) {
   thread_local std::mt19937 seeds{std::random_device()()};
   const Language& language = language_named(order.recipe.language);
   const Submission source{
       std::string(language.name), {order.recipe.source, order.code}, order.files};
-  auto program =
-      std::get<Program>(lane.runtime(language).build({Purpose::calls, source, {}, order.memory}));
+  const bool compiles = !language.offers(TestKind::calls);
+  const Clock::time_point began = Clock::now();
+  Build built = lane.runtime(language).build(
+      {compiles ? Purpose::standard_io : Purpose::calls, source, {}, order.memory});
+  if (compiles) report.compile = {.code = 0, .wall = Clock::now() - began};
+  if (auto* error = std::get_if<CompileError>(&built)) {
+    report.compile = {.code = 1, .wall = Clock::now() - began, .errors = std::move(error->message)};
+    return std::nullopt;
+  }
+  auto program = std::get<Program>(std::move(built));
   program.request.insert(
       program.request.end(),
       {{"mode", "program"}, {"arguments", Value::strings(order.arguments)}, {"seed", seeds()}});
@@ -69,7 +78,6 @@ sandbox::Box& Executor::box_of(Lane& lane) {
   std::call_once(toolchains_found_, [this] { shell::add_toolchains(toolchains_, python_); });
   return lane.program_box([this](sandbox::BoxSpec& spec) {
     spec.visible = toolchains_.visible;
-    spec.visible.insert(spec.visible.end(), {"/usr/include", "/usr/local/include"});
     spec.hidden.insert(spec.hidden.end(), toolchains_.hidden.begin(), toolchains_.hidden.end());
     spec.drivers = sandbox::Drivers(toolchains_.programs);
   });
@@ -96,17 +104,20 @@ void Executor::require_toolchain(const Recipe& recipe) {
 
 Report Executor::execute_on(Lane& lane, const Order& order) {
   const Recipe& recipe = order.recipe;
+  Report report;
   Program program;
   if (recipe.run.empty()) {
-    program = warm_program(lane, order);
+    std::optional<Program> warm = warm_program(lane, order, report);
+    if (!warm) return report;
+    program = std::move(*warm);
   } else {
     program = {&box_of(lane), {on_path(recipe.run), order.files, order.memory}};
-    Recipe::Words& command = program.job.command;
-    command.insert(command.end(), order.arguments.begin(), order.arguments.end());
     program.job.files.push_back({recipe.source, order.code});
   }
+  if (Recipe::Words& command = program.job.command; !command.empty()) {
+    command.insert(command.end(), order.arguments.begin(), order.arguments.end());
+  }
 
-  Report report;
   if (!recipe.compile.empty()) {
     sandbox::Job job{.command = on_path(recipe.compile),
                      .files = program.job.files,
