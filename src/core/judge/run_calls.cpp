@@ -81,12 +81,12 @@ class CallRun {
   void judge_value(std::string_view encoded) {
     const CallTests::Prepared& call = tests_.calls()[next_];
     CaseResult& result = cases_[next_];
-    const bool identical = !call.must_raise && call.accepts_identical && encoded == call.expected;
+    const bool identical = !call.must_raise && call.accepts_identical && call.expected.is(encoded);
     result.status = identical ? Status::passed : Status::wrong_answer;
     if (identical && !trial_.settings.describe_passed) return;
     wire::Bounds bounds = wire::guest_bounds;
     if (call.needs_same_size) {
-      bounds.items = std::min(bounds.items, call.expected.size() + spare_items);
+      bounds.items = std::min(bounds.items, call.expected.size + spare_items);
     }
     try {
       const Value got = wire::decode(encoded, bounds);
@@ -112,7 +112,7 @@ class CallRun {
   }
 
   Value expected(std::size_t index) const {
-    return wire::decode(tests_.calls()[index].expected, wire::trusted_bounds);
+    return wire::decode(tests_.calls()[index].expected.encoded(), wire::trusted_bounds);
   }
 
   void describe(std::size_t index) {

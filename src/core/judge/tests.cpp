@@ -36,9 +36,11 @@ std::string_view name(CheckerStyle style) {
 Comparison compare_by(Equality rule) { return ByEquality{rule}; }
 
 void CallTests::add(const Call& call) {
+  std::string encoded = wire::encode(call.expected);
+  const std::size_t size = encoded.size();
   calls_.push_back(
       {.name = call.name,
-       .expected = wire::encode(call.expected),
+       .expected = {call.fetch_expected ? "" : std::move(encoded), size, call.fetch_expected},
        .caveat = call.caveat,
        .request_offset = requests_.size(),
        .must_raise = call.must_raise,

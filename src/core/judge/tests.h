@@ -34,10 +34,25 @@ class CallTests {
     /// the comparison accepted once when the call was added, passes without being decoded.
     Comparison comparison = compare_by({});
     std::string caveat;  ///< Added to a failure's message: why a right solution may fail here.
+    /// Where it is set, `expected` is not held: this gives its encoding again, on any thread.
+    std::function<std::string()> fetch_expected;
+  };
+
+  struct Expected {
+    std::string held;
+    std::size_t size = 0;  ///< Of the encoding.
+    std::function<std::string()> fetch;
+
+    std::string encoded() const { return fetch ? fetch() : held; }
+    bool is(std::string_view other) const {
+      return other.size() == size && (fetch ? other == fetch() : other == held);
+    }
   };
 
   struct Prepared {
-    std::string name, expected, caveat;
+    std::string name;
+    Expected expected;
+    std::string caveat;
     std::size_t request_offset = 0;
     bool must_raise = false;
     bool accepts_identical = false;

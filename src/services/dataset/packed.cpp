@@ -37,12 +37,12 @@ std::string from_base64(std::string_view text) {
   return bytes;
 }
 
-std::string decompress(std::string compressed, Bytes largest) {
+template <typename Take>
+void inflate_chunks(std::string& compressed, Take take) {
   z_stream stream{.next_in = reinterpret_cast<Bytef*>(compressed.data()),
                   .avail_in = static_cast<uInt>(compressed.size())};
   if (::inflateInit(&stream) != Z_OK) throw std::bad_alloc();
   const std::unique_ptr<z_stream, int (*)(z_streamp)> closer(&stream, ::inflateEnd);
-  std::string bytes;
   std::array<char, 65536> chunk;
   for (int state = Z_OK; state != Z_STREAM_END;) {
     stream.next_out = reinterpret_cast<Bytef*>(chunk.data());
@@ -51,11 +51,25 @@ std::string decompress(std::string compressed, Bytes largest) {
     if (state != Z_OK && state != Z_STREAM_END) {
       throw ValueError("the packed text is damaged or cut short");
     }
-    bytes.append(chunk.data(), chunk.size() - stream.avail_out);
-    if (bytes.size() > largest.count) {
-      throw ValueError("the packed text unpacks to over " + to_string(largest));
-    }
+    take(std::string_view(chunk.data(), chunk.size() - stream.avail_out));
   }
+}
+
+// A long text is measured first, so that one past the limit is refused without being held.
+std::string decompress(std::string compressed, Bytes largest) {
+  constexpr Bytes most_unmeasured = 16_MiB;
+  std::string bytes;
+  std::size_t size = 0;
+  inflate_chunks(compressed, [&](std::string_view chunk) {
+    size += chunk.size();
+    if (size > largest.count)
+      throw ValueError("the packed text unpacks to over " + to_string(largest));
+    if (size <= most_unmeasured.count) bytes += chunk;
+  });
+  if (bytes.size() == size) return bytes;
+  bytes.clear();
+  bytes.reserve(size);
+  inflate_chunks(compressed, [&](std::string_view chunk) { bytes += chunk; });
   return bytes;
 }
 
@@ -95,7 +109,10 @@ std::string_view pickled_text(std::string_view pickle) {
 std::string unpack_text(std::string_view packed, Bytes largest) {
   std::string bytes = decompress(from_base64(packed), largest);
   if (bytes.starts_with('[')) return bytes;  // Some copies of the data leave the pickle out.
-  return std::string(pickled_text(bytes));
+  const std::string_view text = pickled_text(bytes);
+  const std::size_t start = text.data() - bytes.data();
+  bytes.resize(start + text.size());
+  return std::move(bytes.erase(0, start));
 }
 
 }  // namespace proctor

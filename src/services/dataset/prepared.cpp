@@ -15,7 +15,8 @@ namespace {
 
 std::size_t size_of(const CallTests& tests) {
   std::size_t size = tests.requests().size();
-  for (const CallTests::Prepared& call : tests.calls()) size += sizeof call + call.expected.size();
+  for (const CallTests::Prepared& call : tests.calls())
+    size += sizeof call + call.expected.held.size();
   return size;
 }
 
@@ -42,7 +43,7 @@ std::size_t size_of(const FunctionCases& tests) {
 
 std::string digest_of(const CallTests& tests) {
   std::string digests = sha256(tests.requests());
-  for (const CallTests::Prepared& call : tests.calls()) digests += sha256(call.expected);
+  for (const CallTests::Prepared& call : tests.calls()) digests += sha256(call.expected.encoded());
   return sha256(digests);
 }
 

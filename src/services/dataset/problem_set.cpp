@@ -100,10 +100,17 @@ void ProblemSet::add(Entry entry, const Value& row, std::string_view text) {
     entry.fault = "'task_id' must be a string or an integer";
     entry.given_id = {};
   }
-  if (entry.given_id.is_null()) entry.given_id = entries_.size();
+  std::optional<std::string> name;
+  if (entry.given_id.is_null()) {
+    entry.given_id = entries_.size();
+    name = id_text(first_field(row, {"name", "hash_id"}));
+  }
+  if (name) by_name_.emplace(*name, entries_.size());
   entry.id = id_text(entry.given_id).value_or("");
   entry.size = text.size();
-  if (!options_.wanted || options_.wanted(entry.id)) entry.row = rows_.append(text);
+  if (!options_.wanted || options_.wanted(entry.id) || (name && options_.wanted(*name))) {
+    entry.row = rows_.append(text);
+  }
 
   const std::string key = short_id(entry.id);
   for (auto [at, end] = by_short_id_.equal_range(key); at != end; ++at) {
@@ -145,6 +152,7 @@ std::size_t ProblemSet::find(const std::string& id) const {
       near.push_back(at->second);
     }
   }
+  for (auto [at, end] = by_name_.equal_range(id); at != end; ++at) near.push_back(at->second);
   if (near.size() == 1) return near.front();
   if (near.empty()) {
     const auto broken = std::ranges::find_if(entries_, &Entry::unreadable);

@@ -70,6 +70,7 @@ class ProblemSet {
   ProblemSetOptions options_;
   std::vector<Entry> entries_;
   std::multimap<std::string, std::size_t> by_short_id_;
+  std::multimap<std::string, std::size_t> by_name_;  ///< The rows that have a name, but no id.
   Spool rows_;
 };
 

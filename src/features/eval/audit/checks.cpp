@@ -37,9 +37,9 @@ Value::List known_calls(const Tests& tests) {
     if (cases.size() == most_cases) break;
     const auto frame = std::string_view(calls->requests()).substr(call.request_offset);
     const std::size_t size = wire::frame_size(frame);
-    if (size + call.expected.size() > largest_case.count) continue;
+    if (size + call.expected.size > largest_case.count) continue;
     const Value request = wire::decode(frame.substr(wire::header_size, size));
-    const Value expected = wire::decode(call.expected);
+    const Value expected = wire::decode(call.expected.encoded());
     if (holds(expected, Value::Kind::opaque)) continue;
     cases.emplace_back(Value::List{request.at(0), request.at(1), expected});
   }

@@ -14,6 +14,8 @@ class EvalPlusRules {
   /// `as_sets` compares as sets whatever the function is called.
   EvalPlusRules(const Problem& problem, std::string function, double tolerance, bool as_sets);
 
+  const std::string& function() const { return function_; }
+
   CallTests::Call call(std::string name, const Value::List& arguments, const Value& answer);
 
   enum class Special { none, as_sets, not_none, anything, or_zero, or_pyramid, or_padded, root };
