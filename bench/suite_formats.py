@@ -96,9 +96,8 @@ def exercises(bench: Bench, repository: str, track: str = "") -> list[Fields]:
 def reflexion(bench: Bench) -> list[Fields]:
     runs = bench.checkout("noahshinn/reflexion") / "programming_runs/root"
     rows = spread(read(next(runs.glob("reflexion_humaneval_py_pass_at_1/*.jsonl"))))
-    # Its harness imports typing's names before each solution.
-    start = "from typing import *\n"
-    return judge(bench, [Attempt(row, start + row["solution"], row["is_solved"]) for row in rows])
+    attempts = [Attempt(row, row["solution"], row["is_solved"], "completion") for row in rows]
+    return judge(bench, attempts)
 
 
 def apps(bench: Bench) -> list[Fields]:

@@ -51,6 +51,15 @@ void CallTests::add(const Call& call) {
       wire::frame(Value::List{call.function, call.arguments, Value::strings(call.keywords)});
 }
 
+CallTests CallTests::first(std::size_t count) const {
+  if (count >= calls_.size()) return *this;
+  CallTests part;
+  part.timeout_for_each_call = timeout_for_each_call;
+  part.calls_.assign(calls_.begin(), calls_.begin() + static_cast<std::ptrdiff_t>(count));
+  part.requests_ = requests_.substr(0, calls_[count].request_offset);
+  return part;
+}
+
 Value CallTests::input(std::size_t index) const {
   const std::string_view frame = std::string_view(requests_).substr(calls_[index].request_offset);
   const Value call =

@@ -62,6 +62,9 @@ class CallTests {
 
   void add(const Call& call);
 
+  /// Only the first `count` calls.
+  CallTests first(std::size_t count) const;
+
   const std::vector<Prepared>& calls() const { return calls_; }
   const std::string& requests() const { return requests_; }  ///< A frame for each call.
   Value input(std::size_t index) const;                      ///< The arguments, for a report.

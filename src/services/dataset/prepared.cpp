@@ -107,14 +107,15 @@ PreparedProblem::PreparedProblem(Judge& judge, Problem problem, const PrepareOpt
     base_cases_ = base_case_count(std::get<CallTests>(tests_->content));
   } else if (auto* streams = std::get_if<IoTests>(&problem_.tests)) {
     tests_ = stream_tests(std::move(*streams), options_.tolerance);
-  } else if (auto* program = std::get_if<TestProgram>(&problem_.tests)) {
-    if (std::optional<Submission> right = reference()) {
-      program->reference = std::move(right->files);
-      program->reference.insert(program->reference.begin(), std::move(right->solution));
-    }
-    tests_ = program_tests(std::move(*program));
+  } else if (auto* files = std::get_if<TestProgram>(&problem_.tests)) {
+    tests_ = program_tests(std::move(*files));
   } else if (const auto* calls = std::get_if<FunctionCases>(&problem_.tests)) {
     footprint_.count = size_of(*calls);
+  }
+  auto* program = tests_ ? std::get_if<ProgramTests>(&tests_->content) : nullptr;
+  if (std::optional<Submission> right = program != nullptr ? reference() : std::nullopt) {
+    right->files.insert(right->files.begin(), std::move(right->solution));
+    program->program.reference = std::move(right->files);
   }
   if (tests_) {
     problem_.tests = TestScript();
@@ -129,6 +130,11 @@ PreparedProblem::PreparedProblem(Judge& judge, Problem problem, const PrepareOpt
 const Language& PreparedProblem::language_of(const Candidate& candidate) const {
   if (!candidate.language.empty()) return language_named(candidate.language);
   if (problem_.language != nullptr) return *problem_.language;
+  for (const File& file : candidate.files) {
+    for (const Language* language : languages()) {
+      if (language->is_source(file.name)) return *language;
+    }
+  }
   if (problem_.usual_language != nullptr) return *problem_.usual_language;
   // A fence whose language cannot take these tests must earn a failure, not an error.
   const bool is_io = tests_ && std::holds_alternative<IoTests>(tests_->content);
@@ -150,10 +156,12 @@ Submission PreparedProblem::submission(const Candidate& candidate) const {
   require_language(problem_.language, language);
   std::vector<File> files = problem_.starter_files;
   if (files.empty()) {
-    const auto usual = std::ranges::find(candidate.files, language.solution_file, &File::name);
-    const bool named_otherwise = !candidate.files.empty() && usual == candidate.files.end();
-    files.push_back(
-        {named_otherwise ? candidate.files.front().name : std::string(language.solution_file)});
+    const std::string usual(language.solution_file);
+    const auto first = std::ranges::find_if(
+        candidate.files, [&](const File& file) { return language.is_source(file.name); });
+    const bool named_otherwise =
+        first != candidate.files.end() && !has_file(candidate.files, usual);
+    files.push_back({named_otherwise ? first->name : usual});
   }
   if (candidate.files.empty()) files.front().content = source(candidate, language);
   std::vector<File> support = problem_.support;

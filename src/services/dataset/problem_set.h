@@ -49,8 +49,8 @@ class ProblemSet {
   std::vector<std::string> format_names() const;
 
   /// The index of the problem with that id; failing that, of the only one that differs in letter
-  /// case or in having a prefix such as "Mbpp/"; failing that, of an unreadable row, which may be
-  /// the one that is meant. Throws InputError.
+  /// case or in having a prefix such as "Mbpp/", or that has this name; failing that, of an
+  /// unreadable row, which may be the one that is meant. Throws InputError.
   std::size_t find(const std::string& id) const;
 
   // Any number of threads may call these. They throw InputError for a broken problem.

@@ -6,6 +6,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/value/json.h"
+#include "services/dataset/fence.h"
 #include "services/dataset/packed.h"
 #include "services/dataset/python_literal.h"
 
@@ -147,8 +148,12 @@ std::vector<File> files_field(const Value& row, std::string_view name) {
 }
 
 const Language* language_of_row(const Value& row) {
-  const std::string name(trim(text_field(row, "language")));
-  return name.empty() ? nullptr : &language_named(name);
+  // MultiPL-E names a language by the end of its files' names: "rs", "go_test.go".
+  const std::string given = text_field(row, "language");
+  const std::string_view name = trim(std::string_view(given).substr(given.rfind('.') + 1));
+  if (name.empty()) return nullptr;
+  const Language* tagged = language_tagged(name);
+  return tagged != nullptr ? tagged : &language_named(name);
 }
 
 const Language* only_python(const Value& /*row*/) { return &language_named("python"); }

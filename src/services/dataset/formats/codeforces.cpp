@@ -50,6 +50,9 @@ void read(const Value& row, Problem& problem) {
   const Value& generated = field(row, "generated_tests");
   if (official.items().empty()) {
     problem.notes.emplace_back("it has no official tests, so only its examples were run");
+  } else if (const Value& complete = field(row, "official_tests_complete");
+             !complete.is_null() && !truthy(complete)) {
+    problem.notes.emplace_back("the row has only some of its official tests");
   } else if (generated.is_number() && generated.real() > 0) {
     problem.notes.emplace_back("its generated tests are not in the row, and were not run");
   }

@@ -31,6 +31,7 @@ std::string source(const Problem& problem, const Candidate& code) {
 
 void read(const Value& row, Problem& problem) {
   require(row, "MBXP", {"prompt"});
+  if (problem.language == nullptr) throw InputError("its 'language' names none");
   problem.statement = problem.prompt = text_field(row, "prompt");
   problem.entry_point = trim(text_field(row, "entry_point"));
   problem.source = source;

@@ -10,12 +10,6 @@
 namespace proctor {
 namespace {
 
-// A row names its language by the end of its files' names: "rs", "go_test.go".
-const Language* language(const Value& row) {
-  const std::string name = text_field(row, "language");
-  return &language_named(trim(name.substr(name.rfind('.') + 1)));
-}
-
 void read_python(const Value& row, Problem& problem) {
   problem.tests = TestScript{tests_text(row, "tests")};
   problem.source = continued_prompt;
@@ -25,6 +19,7 @@ void read_python(const Value& row, Problem& problem) {
 }
 
 void read(const Value& row, Problem& problem) {
+  if (problem.language == nullptr) throw InputError("its 'language' is empty");
   problem.statement = problem.prompt = text_field(row, "prompt");
   if (problem.language == only_python(row)) return read_python(row, problem);
   problem.entry_point = last_function(problem.prompt);
@@ -60,7 +55,7 @@ const Format multipl_e_format{
                  (has(row, "stop_tokens") ||
                   (has(row, "name") && !holds_cases(field(row, "tests"))));
         },
-    .language = language,
+    .language = language_of_row,
     .read = read,
 };
 
