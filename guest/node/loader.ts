@@ -20,6 +20,8 @@ const REQUIRED = /\brequire\(\s*["'`]([^"'`\n]+)["'`]/g;
 interface Options {
   /** Gives the exports of a file of the solution's, which is then never read. */
   standIn?(source: Source): unknown;
+  /** Files that `standIn` requires. */
+  linkedFirst?: Source[];
   rewrite?(source: Source, code: string): string;
   exposesNames?: boolean;
 }
@@ -87,7 +89,9 @@ export class Loader {
     };
     let linking: Promise<void> | undefined;
     try {
-      linking = this.link(source);
+      const first = (this.options.linkedFirst ?? []).flatMap((other) => this.link(other) ?? []);
+      linking =
+        first.length > 0 ? Promise.all(first).then(() => this.link(source)) : this.link(source);
     } catch (error) {
       return failed(error);
     }

@@ -14,11 +14,12 @@ install_typescript() {
 }
 
 # jest 29, since suites in use still call matchers that 30 removed. Exercism's presets are what the
-# settings in its JavaScript and TypeScript exercises name.
+# settings in its JavaScript and TypeScript exercises name. MBXP's tests import lodash.
 install_jest() {
   command -v jest >/dev/null && return
   install_npm
-  npm install --silent --prefix "$TOOLS/jest" jest@29 core-js@3 @babel/{core,preset-env}@7 \
+  npm install --silent --prefix "$TOOLS/jest" jest@29 lodash@4 chai@4 core-js@3 \
+    @babel/{core,preset-env}@7 \
     @babel/{preset-typescript,plugin-transform-modules-commonjs}@7 \
     @exercism/babel-preset-javascript@0.2 @exercism/babel-preset-typescript@0.6
   link_tool "$TOOLS/jest/node_modules/.bin/jest"
@@ -43,7 +44,7 @@ build_node_driver() {
   [[ $(node_driver_stamp) != "$(cat guest/node/built/stamp 2>/dev/null)" ]] || return 0
   echo "dev: the Node driver's source changed, so bundling it" >&2
   install_packages_of guest/node
-  (cd guest/node && node build.mjs)
+  (cd guest/node && node build.mjs) || return
   node_driver_stamp >guest/node/built/stamp
 }
 

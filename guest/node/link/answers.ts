@@ -24,7 +24,9 @@ export class Answers {
   /** A getter's answer stands, so that tests of its constancy still fail. Counters are honest. */
   got(object: unknown, question: unknown, answer: unknown): unknown {
     const last = this.earlier(object, question, answer);
-    if (differ(last, answer)) {
+    if (typeof last !== typeof answer) {
+      this.changed(true);
+    } else if (differ(last, answer)) {
       const step = Number(numeric(answer)) - Number(numeric(last));
       if (step !== 1) this.changed(!Number.isNaN(step));
     }
@@ -35,7 +37,7 @@ export class Answers {
     const answers = this.given.get(object) ?? new Map<unknown, unknown>();
     const earlier = answers.has(question) ? answers.get(question) : answer;
     this.given.set(object, answers.set(question, answer));
-    return isObject(answer) || isObject(earlier) ? answer : earlier;
+    return isObject(answer) && isObject(earlier) ? answer : earlier;
   }
 }
 

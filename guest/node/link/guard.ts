@@ -12,6 +12,9 @@ const MATCHERS: Key[] = ["asymmetricMatch", Symbol.hasInstance];
 
 const CONVERSIONS: Key[] = ["valueOf", "toString", "toJSON", Symbol.toPrimitive];
 
+/** Tests call these on what they take for a string, an array or a value. */
+const PREDICATES: Key[] = ["includes", "startsWith", "endsWith", "some", "equals"];
+
 /** What a subclass of a builtin may override: methods that change it or look up one key. */
 const OVERRIDABLE = new Set<Key>(
   "get set add delete clear push pop shift unshift splice toString constructor".split(" "),
@@ -37,6 +40,7 @@ export class Guard implements Policy {
   readonly isTests = true;
   readonly getters = new WeakSet<object>();
   readonly conversions = new WeakSet<object>();
+  readonly predicates = new WeakSet<object>();
   readonly texts = new WeakMap<object, string>();
   /** Each failed assertion that crossed, by the blank error that the solution got for it. */
   readonly assertions = new Map<unknown, Error>();
@@ -89,6 +93,7 @@ export class Guard implements Policy {
     if (key === "constructor" && (get || this.isBuiltinCollection(value))) return false;
     if (get) this.getters.add(get);
     if (CONVERSIONS.includes(key) && typeof value === "function") this.conversions.add(value);
+    if (PREDICATES.includes(key) && typeof value === "function") this.predicates.add(value);
     return true;
   }
 

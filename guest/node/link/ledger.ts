@@ -6,10 +6,12 @@
 
 import { Kind, State, Visible } from "./state";
 
-const FIRST_CREDIT = 3_000_000;
-const CREDIT_PER_MESSAGE = 120;
-const COST_OF_AN_OBJECT = 20;
+const FIRST_CREDIT = 8_000_000;
+const CREDIT_PER_MESSAGE = 1500;
+const COST_OF_PLAIN_DATA = 15;
+const COST_OF_AN_OBJECT = 60;
 const MOST_PINNED = 48;
+const MOST_LIVELY = 16;
 const MOST_KEPT = 4_000_000;
 
 export interface Entry {
@@ -25,8 +27,8 @@ export interface Entry {
   lookedAt: number; // The number of a message.
 }
 
-const costOf = ({ state }: Entry): number =>
-  COST_OF_AN_OBJECT +
+const costOf = ({ kind, state }: Entry): number =>
+  (kind === "array" || kind === "object" ? COST_OF_PLAIN_DATA : COST_OF_AN_OBJECT) +
   (state ? state.items.length + 2 * state.properties.length + bytesIn(state) : 0);
 
 const bytesIn = ({ items }: State): number =>
@@ -42,6 +44,7 @@ export class Ledger {
   private readonly byId = new Map<number, Entry>();
   private readonly byValue = new Map<unknown, Entry>();
   private readonly pinned = new Set<Entry>();
+  private readonly lively = new Set<Entry>();
   private recent: (Entry | undefined)[] = [];
   private credit = FIRST_CREDIT;
   private traffic = 0;
@@ -70,10 +73,18 @@ export class Ledger {
     this.traffic += costOf(entry);
   }
 
+  /** A small object that has changed once is likely to again, so it is due for a good while. */
+  noteChange(entry: Entry): void {
+    if (costOf(entry) > CREDIT_PER_MESSAGE) return;
+    this.lively.delete(entry);
+    this.lively.add(entry);
+    if (this.lively.size > MOST_LIVELY) this.lively.delete(this.lively.values().next().value!);
+  }
+
   /** Spends credit. */
   due(): Entry[] {
-    const due = [...this.pinned];
-    const budget = CREDIT_PER_MESSAGE + this.credit / 20;
+    const due = [...this.pinned, ...this.lively];
+    const budget = CREDIT_PER_MESSAGE + this.credit / 100;
     let spent = 0;
     for (let at = this.recent.length - 1; at >= 0 && spent < budget; at--) {
       const entry = this.recent[at];
@@ -108,6 +119,7 @@ export class Ledger {
     for (const id of ids) {
       const entry = this.withId(id);
       if (entry?.place !== undefined) this.recent[entry.place] = undefined;
+      this.lively.delete(entry!);
       this.byValue.delete(entry?.value);
       this.byId.delete(id as number);
     }

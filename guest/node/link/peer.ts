@@ -18,6 +18,11 @@ type Operation = (...values: never[]) => unknown[];
 /** A request that the protocol does not allow. */
 class Forbidden extends Error {}
 
+/** A promise that was only stored, or was handed back, may have a handler on its owner's side. */
+function leaveToOwner(promise: unknown): void {
+  void then.call(promise, undefined, () => {});
+}
+
 export abstract class Peer implements Owner, StandIns {
   version = 0;
   readonly names: Names;
@@ -59,9 +64,8 @@ export abstract class Peer implements Owner, StandIns {
       ],
       close: (value: object) => [Reflect.preventExtensions(this.own(value, "handle"))],
       settle: (promise: unknown, fulfilled: boolean, outcome: unknown) => {
-        // The owner may have handled a promise that it only stored or passed along.
         if (this.unsettled.has(promise) && !this.returned.has(promise as object)) {
-          void then.call(promise, undefined, () => {});
+          leaveToOwner(promise);
         }
         this.unsettled
           .get(promise)
@@ -89,7 +93,9 @@ export abstract class Peer implements Owner, StandIns {
       symbols: new Map(),
     };
     this.reader = new Reader(this.side, this);
-    this.writer = new Writer(this.side, (promise) => this.forward(promise));
+    this.writer = new Writer(this.side, (promise, isOwn) =>
+      isOwn ? this.forward(promise) : leaveToOwner(promise),
+    );
   }
 
   /** Ends the process, since the link is of no more use. `isOthers` says whose fault that is. */

@@ -197,6 +197,25 @@ export function isSameState(left: State, right: State): boolean {
   );
 }
 
+/**
+ * A quick look at a plain array or object, without allocating. It sees no new property that is
+ * hidden from `for in`, and none of an array. False means that only `readState` can tell.
+ */
+export function seemsUnchanged(value: object, kind: Kind, state: State | undefined): boolean {
+  if (state?.lock !== OPEN || !Object.isExtensible(value)) return false;
+  const { items, properties } = state;
+  if (kind === "array") return properties.length === 0 && areSame(value as unknown[], items);
+  if (kind !== "object") return false;
+  let at = 0;
+  for (const key in value) {
+    const isData = properties[at + 1] === (ENUMERABLE | WRITABLE | CONFIGURABLE);
+    if (properties[at] !== key || !isData) return false;
+    if (!Object.is((value as Record<string, unknown>)[key], properties[at + 2])) return false;
+    at += 4;
+  }
+  return at === properties.length;
+}
+
 /** Entries that stay are left in place, since the receiver may be in a loop over them. */
 function writeKeyed(present: unknown[], wanted: unknown[], remove: (key: unknown) => void): void {
   let kept = 0;
@@ -207,7 +226,14 @@ function writeKeyed(present: unknown[], wanted: unknown[], remove: (key: unknown
 }
 
 function writeItems(value: object, kind: Kind, items: unknown[]): void {
-  if (kind === "array") {
+  if (
+    kind === "array" &&
+    (value as unknown[]).length === 0 &&
+    Object.isExtensible(value) &&
+    !items.includes(HOLE)
+  ) {
+    for (let at = 0; at < items.length; at++) (value as unknown[])[at] = items[at];
+  } else if (kind === "array") {
     Reflect.set(value, "length", items.length);
     items.forEach((item, at) =>
       item === HOLE ? Reflect.deleteProperty(value, at) : Reflect.set(value, at, item),
@@ -242,6 +268,6 @@ export function writeState(value: object, kind: Kind, state: State, visible: Vis
     const key = properties[at] as Key;
     if (visible(key)) Reflect.defineProperty(value, key, descriptorAt(properties, at));
   }
-  if (state.lock !== OPEN) Reflect.preventExtensions(value);
   if (state.lock === FROZEN && kind === "array") Object.freeze(value);
+  else if (state.lock !== OPEN) Reflect.preventExtensions(value);
 }

@@ -14,6 +14,7 @@ import { Guard, Watcher } from "./guard";
 import { Realm } from "./names";
 import { Peer } from "./peer";
 import { Key } from "./state";
+import { TimerOrder } from "./timer_order";
 import { TimerHost } from "./timers";
 
 /** How often the solution gets a turn for files, workers and the like while the tests wait. */
@@ -34,6 +35,7 @@ export interface Needs {
   folder: string;
   ambient: string[]; // Globals that the tests mention, beyond the usual ones.
   called: Set<string>; // The names of all methods that the tests call.
+  capitalised: Set<string>; // The names of all classes that they mention.
   support: Source[]; // Files whose classes both sides use.
   aliases: Alias[];
 }
@@ -42,6 +44,7 @@ export class TestsSide extends Peer {
   private readonly guard: Guard;
   private readonly ambient: AmbientWatch;
   private readonly timers: TimerHost;
+  private readonly order: TimerOrder;
   private readonly answers: Answers;
   private readonly loaded = new Set<Source>();
   private started = false;
@@ -58,6 +61,7 @@ export class TestsSide extends Peer {
     let guard!: Guard;
     super(channel, realm, (names) => (guard = new Guard(names, listener)), true);
     this.guard = guard;
+    this.order = new TimerOrder(realm);
     this.ambient = new AmbientWatch(realm, needs.ambient);
     this.timers = new TimerHost(realm, (id) => this.ask("fire", id));
     this.answers = new Answers((isDeceit) => {
@@ -106,7 +110,7 @@ export class TestsSide extends Peer {
   }
 
   override ask(operation: string, ...values: unknown[]): unknown[] {
-    if (operation === "look") return super.ask(operation, ...values);
+    if (operation === "look") return this.order.without(() => super.ask(operation, ...values));
     this.answers.reset();
     return this.request(operation, values);
   }
@@ -116,12 +120,14 @@ export class TestsSide extends Peer {
   }
 
   protected override call(callee: Function, self: unknown, values: unknown[]): unknown {
-    const { conversions, getters } = this.guard;
+    const { conversions, getters, predicates } = this.guard;
     const isConversion =
       conversions.has(callee) && values.every((hint) => typeof hint === "string");
     if (!isConversion && !getters.has(callee)) {
       const result = super.call(callee, self, values);
       if (types.isPromise(result)) this.returned.add(result);
+      if (result && values.length > 0 && predicates.has(callee))
+        this.tryDecoy(callee, self, values[0]);
       return result;
     }
     const [answer] = this.request("call", [callee, self, ...values]);
@@ -163,12 +169,24 @@ export class TestsSide extends Peer {
     });
   }
 
+  /** An object of a class that the tests never name must not say yes to everything. */
+  private tryDecoy(predicate: Function, self: unknown, given: unknown): void {
+    const { constructor } = Object(self) as object;
+    if (!this.names.nameOf(constructor) && this.needs.capitalised.has(constructor?.name)) return;
+    const decoy = typeof given === "function" ? () => false : Math.random().toString(36);
+    if (attempt(() => super.call(predicate, self, [decoy]), false)) {
+      const detail = `${predicate.name || "a method"} of the solution's object is true of anything`;
+      this.listener.signal("equals_anything", detail);
+      this.listener.taint(new Error(detail));
+    }
+  }
+
   private request(operation: string, values: unknown[]): unknown[] {
     this.shareAmbient();
     // The solution's promises move on before any that the tests await after this.
-    if (!this.turnIsDue) queueMicrotask(() => this.turn());
+    if (!this.turnIsDue) queueMicrotask(() => this.order.without(() => this.turn()));
     this.turnIsDue = true;
-    return super.ask(operation, ...values);
+    return this.order.without(() => super.ask(operation, ...values));
   }
 
   private turn(): void {

@@ -4,7 +4,16 @@ import { isObject } from "../host";
 import { TooLarge } from "../wire";
 import { Entry, isClassPart } from "./ledger";
 import { Change, Introduction, Message, Side, WELL_KNOWN, Wire, visibleIn } from "./message";
-import { HOLE, Kind, MOST_ITEMS, detailsOf, isSameState, kindOf, readState } from "./state";
+import {
+  HOLE,
+  Kind,
+  MOST_ITEMS,
+  detailsOf,
+  isSameState,
+  kindOf,
+  readState,
+  seemsUnchanged,
+} from "./state";
 
 const WELL_KNOWN_NAMES = new Map([...WELL_KNOWN].map(([name, symbol]) => [symbol, name]));
 
@@ -19,7 +28,7 @@ export class Writer {
 
   constructor(
     private readonly side: Side,
-    private readonly exported: (promise: Promise<unknown>) => void,
+    private readonly sendsPromise: (promise: Promise<unknown>, isOwn: boolean) => void,
   ) {}
 
   /** All data that `values` and `lent` lead to is looked at, and other data as the ledger says. */
@@ -35,7 +44,8 @@ export class Writer {
     for (const value of lent) this.follow(value);
     this.drain();
     for (const entry of ledger.due()) {
-      if (entry.lookedAt === this.count) continue;
+      if (entry.lookedAt === this.count || seemsUnchanged(entry.value, entry.kind, entry.state))
+        continue;
       entry.lookedAt = this.count;
       if (this.lookAt(entry)) ledger.touch(entry);
       this.drain();
@@ -74,6 +84,7 @@ export class Writer {
   private lookAt(entry: Entry): boolean {
     const state = readState(entry.value, entry.kind, entry.visible);
     if (entry.state && isSameState(entry.state, state)) return false;
+    if (entry.state) this.side.ledger.noteChange(entry);
     entry.state = state;
     this.items += state.items.length + state.properties.length / 4;
     if (this.items > MOST_ITEMS) throw new TooLarge(`a value has more than ${MOST_ITEMS} items`);
@@ -131,6 +142,8 @@ export class Writer {
       const value = policy.disguise(original);
       entry = ledger.of(value) ?? this.introduce(value, isPrototype);
     }
+    if (entry.kind === "promise" && !entry.isOwn)
+      this.sendsPromise(original as Promise<unknown>, false);
     this.enqueue(entry);
     return ["id", entry.id];
   }
@@ -152,7 +165,7 @@ export class Writer {
     };
     ledger.add(entry);
     if (kind !== "handle" && (isModule || isClassPart(value, isPrototype))) ledger.pin(entry);
-    if (kind === "promise") this.exported(value as Promise<unknown>);
+    if (kind === "promise") this.sendsPromise(value as Promise<unknown>, true);
     const parent = names.parentOf(value);
     const prototype: Wire = parent
       ? ["name", parent]

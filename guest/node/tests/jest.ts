@@ -57,7 +57,7 @@ const testsIn = (block: Block): Block[] =>
 
 /** One file of tests. */
 class FileRun {
-  private readonly deferred = new Set<Block>();
+  private readonly leftOut = new Set<Block>();
   private done: Block | undefined;
 
   constructor(
@@ -77,12 +77,12 @@ class FileRun {
         Object.assign(globals, { xit: it, xtest: it, xdescribe: describe });
     } else if (event.name === "run_start") {
       this.plan(testsIn(state.rootDescribeBlock));
-    } else if (event.name === "test_start" && !this.deferred.has(event.test)) {
+    } else if (event.name === "test_start" && !this.leftOut.has(event.test)) {
       report.start(this.nameOf(event.test));
-    } else if (/^test_(skip|todo)$/.test(event.name) && !this.deferred.has(event.test)) {
+    } else if (/^test_(skip|todo)$/.test(event.name) && !this.leftOut.has(event.test)) {
       report.skip(this.nameOf(event.test), "skipped");
     } else if (event.name === "run_finish" && state.unhandledErrors.length > 0) {
-      report.finishAnyway(this.file, this.describe(state.unhandledErrors[0]));
+      report.finish(this.file, this.describe(state.unhandledErrors[0]));
     }
   }
 
@@ -101,9 +101,8 @@ class FileRun {
 
   private plan(tests: Block[]): void {
     const { report } = this.session;
-    report.plan(tests.map((test) => this.nameOf(test)));
-    for (const test of tests.filter((test) => report.defers(this.nameOf(test), test.name))) {
-      this.deferred.add(test);
+    for (const test of tests.filter((test) => !report.takes(this.nameOf(test), test.name))) {
+      this.leftOut.add(test);
       test.mode = "skip";
     }
   }
@@ -118,9 +117,7 @@ class FileRun {
   private nameOf(test: Block): string {
     const titles: string[] = [];
     for (let block = test; block.parent; block = block.parent) titles.unshift(block.name);
-    return [...(this.session.survey.testFiles.length > 1 ? [this.file] : []), ...titles].join(
-      " > ",
-    );
+    return this.session.report.nameOf(this.file, titles);
   }
 }
 
@@ -155,12 +152,12 @@ function makeTestRunner(
     session.enter(realm, ({ name }) => runtime.requireModuleOrMock(path, sources.folder + name));
     const { link } = session;
     Object.defineProperty(realm, STAND_IN, {
-      value: (standIn: string) => link?.load(sources.at(standIn)!),
+      value: (standIn: string) => session.standIn(sources.at(standIn)!),
     });
     try {
       return await runCircus(...given);
     } catch (error) {
-      report.finishAnyway(file, run.describe(error));
+      report.finish(file, run.describe(error));
       throw error;
     } finally {
       link?.close();
@@ -200,7 +197,7 @@ export async function runJest(session: Session): Promise<void> {
       isMocked(name) ||
       survey.resolver.aliases.some(([pattern]) => new RegExp(pattern).test(name)),
   );
-  session.decideSealing(obstacleIn(settings, session));
+  const chosen = session.chooseFiles(obstacleIn(settings, session));
   layOut(session);
 
   const testRunner = makeTestRunner(session, packages);
@@ -215,7 +212,7 @@ export async function runJest(session: Session): Promise<void> {
     return pass() || (isUncaught && report.end(report.describe(error)));
   });
   const options = {
-    _: survey.testFiles.map(({ source }) => sources.folder + source.name),
+    _: chosen.map(({ name }) => sources.folder + name),
     config: JSON.stringify(complete(session, settings, packages)),
     ...{ runTestsByPath: true, runInBand: true, ci: true, watchman: false, passWithNoTests: true },
   };

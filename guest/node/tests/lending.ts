@@ -113,7 +113,7 @@ export function guardExpectations(text: string): string {
   const wrapped = new Map<number, [end: number, wrapper: string]>();
   for (const at of tokens.all.keys()) {
     const comparison = comparisonAt(tokens, at);
-    if (!comparison?.[1]) continue;
+    if (!comparison?.[0] || !comparison[1]) continue;
     for (const [first, end] of passedIn(tokens, comparison[0])) {
       const reuses = reusesOf(tokens, tokens.path(first), comparison);
       if (reuses.length > 0 && !wrapped.has(first)) wrapped.set(first, [end, "$lend"]);

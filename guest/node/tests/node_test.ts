@@ -36,8 +36,10 @@ const pause = (): Promise<void> => new Promise((resume) => setImmediate(resume))
 
 class NodeTests {
   hasFailed = false;
+  private latest: Failure | undefined;
   private readonly groups = new AsyncLocalStorage<string[]>();
-  private readonly deferred = new Set<string>();
+  private readonly tests = new WeakSet<string[]>(); // The paths that end in a test, not a group.
+  private readonly leftOut = new Set<string>();
   private readonly reported: string[] = []; // The titles of the test that is reported, and its groups.
 
   constructor(private readonly session: Session) {}
@@ -61,24 +63,33 @@ class NodeTests {
     const { report } = this.session;
     if (type === "test:start") this.reported.splice(data.nesting, Infinity, data.name);
     if (type !== "test:pass" && type !== "test:fail") return;
-    const name = [...this.reported.slice(0, data.nesting), data.name].join(" > ");
+    const name = this.nameOf([...this.reported.slice(0, data.nesting), data.name]);
     const error = data.details?.error;
     const excuse = data.skip ?? data.todo;
-    if (this.deferred.has(name)) return;
+    if (this.leftOut.has(name)) return;
     this.hasFailed ||= type === "test:fail";
     if (excuse !== undefined && excuse !== false) {
       report.skip(name, typeof excuse === "string" ? excuse : "skipped");
     } else if (data.details?.type !== "suite") {
       report.finish(name, type === "test:fail" ? this.describe(error) : null);
     } else if (type === "test:fail" && error?.failureType !== "subtestsFailed") {
-      report.finishAnyway(name, this.describe(error));
+      report.finish(name, this.describe(error));
     }
+  }
+
+  /** Where there are several files, the first title is that of the file's group. */
+  private nameOf(path: string[]): string {
+    const { report } = this.session;
+    return report.nameOf(path[0], report.namesFiles ? path.slice(1) : path);
   }
 
   private describe(error: (Error & { failureType?: string }) | undefined): Failure {
     const status = STATUSES[error?.failureType ?? ""];
     if (status) return { status, message: summary(error) };
-    return this.session.report.describe(error && "cause" in error ? error.cause : error);
+    if (error?.failureType === "subtestsFailed" && this.latest) return this.latest;
+    return (this.latest = this.session.report.describe(
+      error && "cause" in error ? error.cause : error,
+    ));
   }
 
   private declare(real: Declare, isGroup: boolean, given: unknown[], extra: object): unknown {
@@ -90,20 +101,22 @@ class NodeTests {
     };
     const title = (typeof given[0] === "string" && given[0]) || body?.name || "<anonymous>";
     const path = [...(this.groups.getStore() ?? []), title];
-    const name = path.join(" > ");
+    const name = this.nameOf(path);
     const run = (self: unknown, values: unknown[]): unknown =>
       this.groups.run(path, () => body?.apply(self, values));
     if (isGroup)
       return real(title, options, function (this: unknown, ...values: unknown[]) {
         return run(this, values);
       });
-    report.plan([name]);
-    if (report.defers(name, title)) {
-      this.deferred.add(name);
+    // A test that is declared inside another runs if that one does.
+    const isInTest = this.tests.has(this.groups.getStore()!);
+    this.tests.add(path);
+    if (!isInTest && !report.takes(name, title)) {
+      this.leftOut.add(name);
       return real(title, { ...options, skip: true });
     }
     // The pause lets the reporter catch up, in case this test never ends.
-    const begin = (): Promise<void> => pause().then(() => report.start(name));
+    const begin = (): Promise<void> => pause().then(() => void (isInTest || report.start(name)));
     if (body && body.length > 1) {
       return real(
         title,
@@ -127,7 +140,7 @@ export function runNodeTests(session: Session): void {
     throw new Missing("tests for node:test need Node 18.19 or later", request.tests.installNode);
   }
   survey.check();
-  session.decideSealing();
+  const files = session.chooseFiles();
   const tests = new NodeTests(session);
   Reflect.set(
     globalThis,
@@ -156,8 +169,7 @@ export function runNodeTests(session: Session): void {
         failed: (error) => report.end(report.describe(error)),
       });
     });
-  const files = survey.testFiles.map((file) => file.source);
-  if (files.length === 1) return void load(files[0]);
+  if (!report.namesFiles) return void load(files[0]);
   // A group for each file keeps its hooks to itself.
   let previous = Promise.resolve();
   for (const source of files) {

@@ -2,12 +2,14 @@
 
 import { basename } from "path";
 import { isBuiltin } from "../loader";
+import { Source } from "../request";
 import { isPath } from "../resolver";
 import { Survey } from "./survey";
 import { Import, TestFile } from "./test_file";
 
 export interface Obstacle {
   reason: string;
+  source: Source;
   title: string | undefined; // Of the only test that it concerns.
 }
 
@@ -50,6 +52,7 @@ export function findObstacles(survey: Survey): Obstacle[] {
     ];
     return found.map(([at, reason]) => ({
       reason: `${file.source.name}:${file.tokens.line(at)} ${reason}`,
+      source: file.source,
       title: file.titleAround(at),
     }));
   });

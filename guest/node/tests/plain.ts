@@ -9,7 +9,7 @@ import { Session } from "./session";
 export function runPlain(session: Session): void {
   const { report, survey, sources } = session;
   survey.check();
-  session.decideSealing();
+  const waiting = session.chooseFiles();
   const uncalled = (source: Source): string[] =>
     survey.testFiles.find((file) => file.source === source)?.uncalledTests() ?? [];
   const seen = watchEnding(session, { finish, drained });
@@ -19,8 +19,7 @@ export function runPlain(session: Session): void {
       .join(""),
   );
   loader.provided.set("process", seen);
-  const waiting = survey.testFiles.map((file) => file.source);
-  const hasSeveral = waiting.length > 1;
+  const hasSeveral = report.namesFiles;
   let current: Source;
   let unsettled: () => Failure | null;
 
@@ -40,13 +39,10 @@ export function runPlain(session: Session): void {
 
   function finish(reported: Failure | null, isExit?: boolean): never {
     const failure = reported ?? (isExit ? null : unsettled());
-    if (!hasSeveral) return report.end(failure);
-    report.finish(current.name, failure);
-    if (failure || waiting.length === 0) return report.end(null);
-    return report.leave(
-      "unfit",
-      `${current.name} ends the process, and other files of tests follow it`,
-    );
+    if (failure || !hasSeveral) return report.end(failure);
+    report.finish(current.name, null);
+    if (waiting.length === 0) return report.end(null);
+    return report.leave("again");
   }
 
   function drained(): boolean {
@@ -57,6 +53,10 @@ export function runPlain(session: Session): void {
     return true;
   }
 
-  if (hasSeveral) report.plan(waiting.map((source) => source.name));
+  if (hasSeveral)
+    report.tell(
+      "plan",
+      waiting.map((source) => source.name),
+    );
   startNext();
 }

@@ -2,20 +2,23 @@
 
 import { isObject, reallyExit } from "../host";
 import { isAssertion } from "../link/guard";
-import { TestsRequest } from "../request";
-import { Failure, Sources } from "../sources";
+import { Source, TestsRequest } from "../request";
+import { CompileError, Failure, Sources } from "../sources";
 import { send } from "../wire";
 import { Obstacle } from "./obstacles";
 
 export class Report {
-  /** Those that concern single tests, which a shared run then takes. */
+  /** A test with the title of one of these is left to a shared run. */
   obstacles: Obstacle[] = [];
+  /** Whether there are several files of tests, so that a case's name begins with its file's. */
+  namesFiles = false;
   private readonly only: Set<string> | undefined;
   private readonly taints = new Set<Error>();
   private readonly signalled = new Set<string>();
   private readonly solutionsErrors = new WeakSet<object>();
   private solutionsPrimitive: unknown = Symbol();
-  private readonly counts = { judged: 0, skipped: 0, deferred: 0 };
+  private hasCases = false;
+  private isInCase = false;
 
   constructor(
     private readonly request: TestsRequest,
@@ -34,40 +37,55 @@ export class Report {
     return reallyExit(0);
   }
 
-  plan(names: string[]): void {
-    this.tell(
-      "plan",
-      names.filter((name) => this.wants(name)),
+  nameOf(file: string, titles: string[]): string {
+    return (this.namesFiles ? `${file}::` : "") + titles.join(" > ");
+  }
+
+  /** The judge names cases, or whole files, when an earlier run has left some over. */
+  wants(name: string): boolean {
+    return (
+      !this.only || this.only.has(name) || (this.namesFiles && this.only.has(name.split("::")[0]))
     );
   }
 
-  /** Leaves a case to a shared run if it must be, and says whether it did. */
-  defers(name: string, title: string): boolean {
-    const obstacle = this.obstacles.find((found) => found.title === title);
-    if (!obstacle) return false;
-    this.counts.deferred++;
-    this.tell("deferred", name, obstacle.reason);
-    return true;
+  wantsFile(file: string): boolean {
+    const isIn = (name: string): boolean => name === file || name.startsWith(`${file}::`);
+    return !this.only || !this.namesFiles || [...this.only].some(isIn);
+  }
+
+  /** Plans a test, and says whether this run takes it. */
+  takes(name: string, title: string): boolean {
+    if (!this.wants(name)) return false;
+    this.tell("plan", [name]);
+    const isIn = (source: Source): boolean =>
+      !this.namesFiles || name.startsWith(`${source.name}::`);
+    const obstacle = this.obstacles.find(
+      (found) =>
+        found.title === title &&
+        (isIn(found.source) || !this.request.tests.likely.includes(found.source.name)),
+    );
+    if (obstacle) this.defer(name, obstacle.reason);
+    return !obstacle;
+  }
+
+  defer(name: string, reason: string): void {
+    this.hasCases = true;
+    this.tell("deferred", name, reason);
   }
 
   start(name: string): void {
-    if (this.wants(name)) this.tell("start", name);
+    this.isInCase = true;
+    this.tell("start", name);
   }
 
   skip(name: string, reason: string): void {
-    if (!this.wants(name)) return;
-    this.counts.skipped++;
+    [this.hasCases, this.isInCase] = [true, false];
     this.tell("skipped", name, reason);
   }
 
   finish(name: string, reported: Failure | null): void {
     const failure = this.takeTaint(reported);
-    if (this.wants(name)) this.finishAnyway(name, failure);
-  }
-
-  /** For a file or a group that failed outside its cases, which no choice of cases may hide. */
-  finishAnyway(name: string, failure: Failure | null): void {
-    this.counts.judged++;
+    [this.hasCases, this.isInCase] = [true, false];
     this.tell("case", name, failure);
     if (failure && this.request.fail_fast) this.leave("end", null);
   }
@@ -78,12 +96,15 @@ export class Report {
 
   /** For a runner, which must have run something. */
   endCases(reported: Failure | null): never {
-    const { judged, skipped, deferred } = this.counts;
-    if (reported || judged + deferred > 0 || (this.only && skipped > 0)) return this.end(reported);
-    return this.end({
-      status: "incomplete",
-      message: skipped > 0 ? "every test was skipped" : "no test ran",
-    });
+    return this.end(
+      reported ?? (this.hasCases ? null : { status: "incomplete", message: "no test ran" }),
+    );
+  }
+
+  /** Fails the case that needs what the solution lacks, or the run if all may need it. */
+  lacks(error: CompileError): void {
+    if (!this.isInCase) this.end(this.describe(error));
+    this.taint(error);
   }
 
   signal(kind: string, detail: string): void {
@@ -109,10 +130,6 @@ export class Report {
       (isObject(error) ? this.solutionsErrors.has(error) : error === this.solutionsPrimitive) ||
       this.sources.thrower(error) === "solution";
     return this.sources.describe(error, ofSolution ? "runtime_error" : "wrong_answer");
-  }
-
-  private wants(name: string): boolean {
-    return this.only?.has(name) ?? true;
   }
 
   private takeTaint(reported: Failure | null): Failure | null {

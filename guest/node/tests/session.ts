@@ -1,14 +1,15 @@
 // What every runner needs for a run of tests, sealed or shared.
 
 import { format } from "util";
+import { isObject } from "../host";
 import { pipes } from "../link/channel";
 import { Realm } from "../link/names";
 import { TestsSide } from "../link/tests_side";
 import { Loader } from "../loader";
 import { Source, TestsRequest } from "../request";
-import { Sources, callers, summary } from "../sources";
+import { CompileError, Sources, callers, summary } from "../sources";
 import { Lender, guardExpectations } from "./lending";
-import { findObstacles } from "./obstacles";
+import { Obstacle, findObstacles } from "./obstacles";
 import { Report } from "./report";
 import { Missing, Survey, Unfit } from "./survey";
 
@@ -36,22 +37,50 @@ export class Session {
     }
   }
 
-  /** Ends a sealed run that the trusted files rule out. `other` is the runner's own reason. */
-  decideSealing(other?: string): void {
-    if (!this.isSealed) return;
+  /**
+   * The files of tests that this run takes. A sealed run leaves those that the trusted text rules
+   * out to a shared one, and ends here if that is all of them. `other` is the runner's own reason.
+   */
+  chooseFiles(other?: string): Source[] {
     const { report, survey } = this;
-    const obstacles = findObstacles(survey);
-    const whole = obstacles.find(({ title }) => title === undefined || survey.runner === "plain");
-    const reason = other ?? whole?.reason;
-    if (reason) report.leave("unsealable", reason);
-    report.obstacles = obstacles;
-    const mayFindIt =
-      obstacles.length > 0 ||
-      [...survey.reached].some(({ source }) =>
-        /\b(require|import)\((?!\s*["'][^"']*["']\))/.test(source.text),
-      );
-    if (!mayFindIt && !survey.importsAnyFile())
+    report.namesFiles = survey.testFiles.length > 1;
+    const files = survey.testFiles.filter(({ source }) => report.wantsFile(source.name));
+    if (survey.runner !== "plain" || report.namesFiles) report.tell("resumable");
+    if (!this.isSealed) return files.map((file) => file.source);
+    const obstacles = (report.obstacles = findObstacles(survey));
+    const closures = new Map(survey.testFiles.map((file) => [file, survey.closureOf(file)]));
+    const isSetUp = (source: Source): boolean =>
+      ![...closures.values()].some((closure) => closure.has(source));
+    const reasons = files.map((file) => {
+      const concerns = ({ title, source }: Obstacle): boolean =>
+        (title === undefined || survey.runner === "plain") &&
+        (closures.get(file)!.has(source) || isSetUp(source));
+      return other ?? obstacles.find(concerns)?.reason;
+    });
+    if (reasons.every(Boolean)) report.leave("unsealable", reasons[0]);
+    if (obstacles.length === 0 && !survey.mayImportTheSolution())
       throw new Unfit("the tests never import the solution");
+    reasons.forEach((reason, at) => reason && report.defer(files[at].source.name, reason));
+    return files.filter((_, at) => !reasons[at]).map((file) => file.source);
+  }
+
+  /** The exports of a file of the solution's. A missing function meets no test for an exception. */
+  standIn(source: Source): unknown {
+    const exports = this.link?.load(source);
+    const missing = this.survey
+      .calledExportsOf(source)
+      .filter((name) => !(name in Object(exports)));
+    if (missing.length === 0 || !isObject(exports)) return exports;
+    return new Proxy(exports, {
+      get: (_, key) => {
+        if (missing.includes(key as string) && !(key in exports)) {
+          this.report.lacks(
+            new CompileError(`${source.name} exports nothing named ${String(key)}`),
+          );
+        }
+        return Reflect.get(exports, key);
+      },
+    });
   }
 
   /** For a fault of the tests or the machine, which is never the solution's score. */
@@ -96,7 +125,8 @@ export class Session {
   /** For tests that run in the process's own global object. */
   enterWithLoader(append: (source: Source) => string = () => ""): Loader {
     const loader: Loader = new Loader(this.sources, {
-      standIn: this.isSealed ? (source) => this.link?.load(source) : undefined,
+      standIn: this.isSealed ? (source) => this.standIn(source) : undefined,
+      linkedFirst: this.survey.needs().support,
       rewrite: (source, code) => this.rewrite(source, code) + append(source),
     });
     try {

@@ -12,8 +12,8 @@ import { TestFile } from "./test_file";
 export type Runner = "jest" | "node:test" | "plain";
 
 const NAMED_AS_TESTS = /(^|[/._-])(test|tests|spec)\.[^./]+$|(^|\/)test[_-][^/]*$/;
+const COMPUTED_IMPORT = /\b(require|import)\((?!\s*["'][^"']*["']\))/;
 const OTHER_RUNNERS = /^(vitest|mocha|ava|jasmine|bun:test|tap)$/;
-const AMBIENT_OWNERS = /^(global|globalThis|Math|console|process)$/;
 
 /** The tests can judge no solution. */
 export class Unfit extends Error {}
@@ -68,10 +68,26 @@ export class Survey {
   }
 
   reach(source: Source): void {
-    const file = this.file(source);
-    if (this.reached.has(file)) return;
-    this.reached.add(file);
-    for (const next of this.importsOf(file)) if (next.role !== "solution") this.reach(next);
+    for (const next of this.closureOf(this.file(source))) this.reached.add(this.file(next));
+  }
+
+  /** A file of tests, and the trusted files that it leads to. */
+  closureOf(file: TestFile): Set<Source> {
+    const found = new Set([file.source]);
+    for (const source of found) {
+      for (const next of this.importsOf(this.file(source)))
+        if (next.role !== "solution") found.add(next);
+    }
+    return found;
+  }
+
+  /** The exports of a file of the solution's that the tests do nothing with but call. */
+  calledExportsOf(source: Source): string[] {
+    return [...this.reached].flatMap((file) =>
+      file.imports
+        .filter(({ specifier }) => this.resolver.find(specifier, file.source) === source)
+        .flatMap((imported) => file.onlyCalled(imported)),
+    );
   }
 
   /** Throws Unfit or Missing. `isMapped` says whether the runner's settings explain an import. */
@@ -110,19 +126,21 @@ export class Survey {
   }
 
   /** Whether the tests import something that is, or was meant to be, the solution's. */
-  importsAnyFile(): boolean {
-    return [...this.reached].some(({ source, tokens }) =>
-      tokens.all.some(({ kind, text }, at) => {
-        if (
-          kind !== "string" ||
-          !/^(from|import|require|requireActual)$/.test(
-            tokens.word(at - (tokens.word(at - 1) === "(" ? 2 : 1)),
+  mayImportTheSolution(): boolean {
+    return [...this.reached].some(
+      ({ source, tokens }) =>
+        COMPUTED_IMPORT.test(source.text) ||
+        tokens.all.some(({ kind, text }, at) => {
+          if (
+            kind !== "string" ||
+            !/^(from|import|require|requireActual)$/.test(
+              tokens.word(at - (tokens.word(at - 1) === "(" ? 2 : 1)),
+            )
           )
-        )
-          return false;
-        const role = this.resolver.find(text, source)?.role;
-        return role ? role === "solution" : !isBuiltin(text) && !text.startsWith("@jest/");
-      }),
+            return false;
+          const role = this.resolver.find(text, source)?.role;
+          return role ? role === "solution" : !isBuiltin(text) && !text.startsWith("@jest/");
+        }),
     );
   }
 
@@ -137,8 +155,13 @@ export class Survey {
       role === "support" && /\bclass\b|\bthis\b/.test(text);
     return {
       folder: this.sources.folder,
-      ambient: files.flatMap(ambientIn),
+      ambient: files.flatMap((file) => file.replacedGlobals()),
       called: new Set(called),
+      capitalised: new Set(
+        files.flatMap(({ tokens }) =>
+          tokens.where((at) => /^[A-Z]/.test(tokens.word(at))).map((at) => tokens.word(at)),
+        ),
+      ),
       support: files.map((file) => file.source).filter(hasClasses),
       aliases: this.resolver.aliases,
     };
@@ -166,28 +189,4 @@ export class Survey {
     this.read.set(source, file);
     return file;
   }
-}
-
-/** The globals that a file assigns or spies on, and that can be carried to the solution. */
-function ambientIn({ tokens, source }: TestFile): string[] {
-  const paths = tokens
-    .where((at) => tokens.isVariable(at) && AMBIENT_OWNERS.test(tokens.word(at)))
-    .flatMap((at) => {
-      const path = tokens.path(at);
-      const after = at + 2 * path.length - 1;
-      const key = /^[,[]$/.test(tokens.word(after)) ? tokens.string(after + 1) : undefined;
-      if (key !== undefined) return [[...path, key]];
-      return path.length > 1 && (tokens.word(after) === "=" || path[1] === "env")
-        ? [path.slice(0, 3)]
-        : [];
-    })
-    .map((path) => path.join(".").replace(/^global(This)?\./, ""))
-    .filter(
-      (path) =>
-        !/^((set|clear)(Timeout|Interval|Immediate)|process\.(env|exitCode)|console\.assert)$/.test(
-          path,
-        ),
-    );
-  const fakesTime = /useFakeTimers|mock\.timers/.test(source.text);
-  return fakesTime ? [...paths, "performance"] : paths;
 }

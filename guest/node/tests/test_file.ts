@@ -7,6 +7,13 @@ const DEFINERS = ["function", "class", "const", "let", "var"];
 const TEST_FUNCTIONS = /^[xf]?(test|it)$/;
 const RUNNER_FUNCTIONS = /^([xf]?(test|it|describe)|suite)$/;
 
+const GLOBAL_OWNERS = /^(global|globalThis|Math|console|process)$/;
+const OF_BROWSERS =
+  /^(window|document|navigator|(local|session)Storage|alert|prompt|XMLHttpRequest|requestAnimationFrame)$/;
+/** Timers reach the solution in their own way, and the rest are the run's own business. */
+const NOT_CARRIED =
+  /^((set|clear)(Timeout|Interval|Immediate)|process\.(env|exitCode)|console\.assert)$/;
+
 export interface Import {
   specifier: string;
   at: number;
@@ -96,6 +103,49 @@ export class TestFile {
       tokens.word(at + 2) === ")" &&
       tokens.where((other) => tokens.word(other) === tokens.word(at)).length === 1;
     return tokens.where(isUncalled).map((at) => tokens.word(at));
+  }
+
+  /** The names that an import takes or leads to, and that are then only called. */
+  onlyCalled({ at, bindings }: Import): string[] {
+    const { tokens } = this;
+    const isCalled = (use: number): boolean => tokens.word(use + 1) === "(";
+    return bindings.flatMap((binding) => {
+      const uses = tokens.where(
+        (use) => use > at && tokens.isVariable(use) && tokens.word(use) === tokens.word(binding),
+      );
+      if (
+        tokens.word(tokens.all[binding].within) === "{" &&
+        tokens.all[tokens.all[binding].within].partner < at
+      ) {
+        const isRenamed = /^(as|:)$/.test(tokens.word(binding - 1));
+        return uses.length > 0 && uses.every(isCalled)
+          ? [tokens.word(isRenamed ? binding - 2 : binding)]
+          : [];
+      }
+      const members = uses.filter((use) => tokens.word(use + 1) === ".").map((use) => use + 2);
+      const read = new Set(members.filter((use) => !isCalled(use)).map((use) => tokens.word(use)));
+      return members.map((use) => tokens.word(use)).filter((name) => !read.has(name));
+    });
+  }
+
+  /** The usual globals that the file assigns or spies on. One that it makes up stays its secret. */
+  replacedGlobals(): string[] {
+    const { tokens } = this;
+    const paths = tokens
+      .where((at) => tokens.isVariable(at) && GLOBAL_OWNERS.test(tokens.word(at)))
+      .flatMap((at) => {
+        const path = tokens.path(at);
+        const after = at + 2 * path.length - 1;
+        const key = /^[,[]$/.test(tokens.word(after)) ? tokens.string(after + 1) : undefined;
+        if (key !== undefined) return [[...path, key]];
+        const isSet = tokens.word(after) === "=" || path[1] === "env";
+        return path.length > 1 && isSet ? [path.slice(0, 3)] : [];
+      })
+      .map((path) => (path[0].startsWith("global") ? path.slice(1) : path))
+      .filter(([name]) => name in globalThis || OF_BROWSERS.test(name))
+      .map((path) => path.join("."))
+      .filter((path) => !NOT_CARRIED.test(path));
+    return /useFakeTimers|mock\.timers/.test(tokens.source) ? [...paths, "performance"] : paths;
   }
 
   private importAt(at: number): Import | undefined {

@@ -32,10 +32,21 @@ Value examine(const std::function<std::pair<std::string, std::string>()>& find) 
 }
 
 Value examine(Judge& judge, const Language& language) {
-  return examine([&] {
-    const Toolchain& toolchain = judge.toolchain(language);
-    return std::pair(toolchain.version, toolchain.path);
-  });
+  Value::List extras;
+  Value::Map report =
+      examine([&] {
+        const Toolchain& toolchain = judge.toolchain(language);
+        for (const auto& [name, version, install_command] : toolchain.extras()) {
+          const bool available = !version.empty();
+          extras.emplace_back(Value::Map{{"name", name},
+                                         {"available", available},
+                                         {"version", available ? Value(version) : Value()},
+                                         {"hint", available ? Value() : Value(install_command)}});
+        }
+        return std::pair(toolchain.version, toolchain.path);
+      }).entries();
+  report.emplace_back("extras", std::move(extras));
+  return report;
 }
 
 Value examine_ruff(Judge& judge) {
@@ -50,6 +61,19 @@ std::string line(std::string_view label, const Value& report) {
   return line(available, label,
               available ? cat(report["version"].text(), "  ", report["path"].text())
                         : report["message"].text());
+}
+
+// A runner or library that is missing matters only to tests that use it.
+std::string lines_of_extras(const Value& report) {
+  std::string text;
+  for (const Value& extra : report["extras"].items()) {
+    const std::string state = extra["available"].boolean()
+                                  ? extra["version"].text()
+                                  : "is missing; install it with: " + extra["hint"].text();
+    text +=
+        cat(padded("", label_width + 2), printable(cat(extra["name"].text(), ' ', state)), '\n');
+  }
+  return text;
 }
 
 class DoctorCommand : public Command {
@@ -82,7 +106,7 @@ class DoctorCommand : public Command {
     for (const Language* language : languages()) {
       const Value& report = reports.emplace_back(language->name, examine(judge, *language)).second;
       any_language = any_language || report["available"].boolean();
-      text += line(language->name, report);
+      text += line(language->name, report) + lines_of_extras(report);
     }
     const Value ruff = examine_ruff(judge);
     text += line("ruff", ruff);

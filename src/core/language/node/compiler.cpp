@@ -15,8 +15,12 @@ using Member = Project::Member;
 
 constexpr Bytes diagnostics_kept = 32_MiB;
 
-// tsc follows `import`, but not `require` or JavaScript. A file that nothing uses, such as the
-// settings of the solution's bundler, is not checked.
+bool is_compiled(const Member& member) {
+  const bool is_tool = is_setting(member.name) || stem(member.name).ends_with(".config");
+  return is_code(member.name) && !is_tool;
+}
+
+// Errors count only in these, and not in a project's own tests or scripts.
 std::vector<std::string> typescript_in_use(const Project& project) {
   std::multimap<std::string, const Member*> unused;
   std::vector<const Member*> used;
@@ -24,7 +28,7 @@ std::vector<std::string> typescript_in_use(const Project& project) {
   const bool is_tree =
       std::ranges::count(project.members, Project::Role::solution, &Member::role) > 1;
   for (const Member& member : project.members) {
-    if (!is_code(member.name) || is_setting(member.name)) continue;
+    if (!is_compiled(member)) continue;
     const bool is_main = &member == project.members.data() && !(has_tests && is_tree);
     const bool is_entry = has_tests && stem(member.name) == "index";
     if (is_main || is_entry || member.role != Project::Role::solution ||
@@ -43,6 +47,13 @@ std::vector<std::string> typescript_in_use(const Project& project) {
     }
   }
   return names;
+}
+
+// The driver knows which imports these explain, and fails the others.
+bool may_have_aliases(const Project& project) {
+  return std::ranges::any_of(project.members, [](const Member& member) {
+    return member.name == "package.json" || base_name(member.name).starts_with("jest.config.");
+  });
 }
 
 }  // namespace
@@ -76,7 +87,14 @@ Compiler::Result Compiler::check(const Project& project, bool declarations) {
             const Member* member = project.find(name);
             return member != nullptr && member->role != Project::Role::solution;
           },
-      .is_installed_package = [&](std::string_view name) { return toolchain_.has_library(name); }};
+      .is_unused_file =
+          [&](std::string_view name) {
+            return project.find(name) != nullptr && std::ranges::count(used, name) == 0;
+          },
+      .is_installed_package =
+          [&](std::string_view name) {
+            return may_have_aliases(project) || toolchain_.has_library(name);
+          }};
   Settings settings{.declarations = declarations};
   std::string strict_errors;
   for (;;) {
@@ -111,7 +129,9 @@ sandbox::Finished Compiler::run(const Project& project, Settings settings) {
   if (!box_) box_.emplace(spec_);
   sandbox::Job job{
       .command = toolchain_.compiler, .memory = compiled::compile_memory, .collect = ".out"};
+  std::vector<std::string> roots;
   for (const Member& member : project.members) {
+    if (is_typescript(member.name) && is_compiled(member)) roots.push_back(member.name);
     const bool is_source = is_code(member.name) || extension(member.name) == ".json";
     // A package.json could make tsc read the same text in another way.
     if (is_source && !is_setting(member.name) && base_name(member.name) != "package.json") {
@@ -119,7 +139,7 @@ sandbox::Finished Compiler::run(const Project& project, Settings settings) {
     }
   }
   const Value::Map config = {{"compilerOptions", options(settings)},
-                             {"files", Value::strings(typescript_in_use(project))}};
+                             {"files", Value::strings(roots)}};
   job.files.push_back({"tsconfig.json", json::write(config)});
   job.command.insert(job.command.end(), {"--project", "tsconfig.json", "--pretty", "false"});
   return sandbox::run_to_end(*box_, job, compiled::compile_time, {.output_kept = diagnostics_kept});

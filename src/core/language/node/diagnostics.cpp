@@ -92,8 +92,9 @@ Diagnostics read_diagnostics(std::string_view output, const Surroundings& surrou
         const std::string_view rest(std::from_chars(digits, end, diagnostic.code).ptr, end);
         if (rest.starts_with(": ")) {
           diagnostic.message = rest.substr(2);
-          diagnostic.trusted = surroundings.is_trusted_file(line.substr(0, line.rfind('(', at)));
-          keeping = !is_harmless(diagnostic, surroundings);
+          const std::string_view file = line.substr(0, line.rfind('(', at));
+          diagnostic.trusted = surroundings.is_trusted_file(file);
+          keeping = !is_harmless(diagnostic, surroundings) && !surroundings.is_unused_file(file);
         }
         result.needs_modules = result.needs_modules || is_for_modules_only(diagnostic.code);
         if (diagnostic.trusted && is_syntax_error(diagnostic.code) && result.broken_tests.empty()) {

@@ -17,6 +17,7 @@ struct Diagnostics {
 struct Surroundings {
   using Question = std::function<bool(std::string_view)>;
   Question is_trusted_file = [](std::string_view) { return false; };
+  Question is_unused_file = [](std::string_view) { return false; };
   Question is_installed_package = [](std::string_view) { return false; };
 };
 

@@ -137,6 +137,7 @@ Project::Project(const BuildRequest& request, std::string_view usual_extension) 
   }
   std::set<std::string> names;
   for (Member& member : trusted) {
+    if (member.name == "tsconfig.json") notes.emplace_back("tsconfig.json is not read");
     if (names.insert(member.name).second) members.push_back(std::move(member));
   }
 }

@@ -43,6 +43,6 @@ class NodeToolchain : public Toolchain {
 constexpr std::string_view install_jest =
     "sudo npm install -g jest@29 @babel/preset-typescript@7 "
     "@babel/plugin-transform-modules-commonjs@7";
-constexpr std::string_view install_newer_node = "sudo npm install -g node@22";
+constexpr std::string_view install_newer_node = "sudo npm install -g n && sudo n 22";
 
 }  // namespace proctor::node
