@@ -1,0 +1,54 @@
+"""Batches that import pytest or pandas, beside a cold process for each sample."""
+
+from __future__ import annotations
+
+import cold_python
+import judges
+import kodcode
+from harness import Bench, Row
+from judges import Outcome
+from suite_eval import compare
+
+BIGCODEBENCH = "bigcodebench/BigCodeBench-part.jsonl.gz"
+SCIENCE = "numpy pandas scipy scikit-learn matplotlib seaborn pytz".split()
+
+
+def kodcode_row(bench: Bench) -> Row:
+    python = cold_python.interpreter(bench, "pytest", "numpy")
+    trials = kodcode.trials(bench)
+    trials = [each for each in trials if cold_python.is_harmless(each.solution + "\n" + each.tests)]
+    trials = list({(each.solution, each.tests): each for each in trials}.values())
+    # A first pass finds the samples that end: only those may run outside the sandbox.
+    _, results = kodcode.judge(bench, python, trials, [each.solution for each in trials])
+    ends = ("passed", "wrong_answer", "runtime_error", "compile_error")
+    trials = [
+        each
+        for each, result in zip(trials, results)
+        if result["status"] in ends and "Timed Out" not in each.recorded
+    ]
+    seconds, results = kodcode.judge(bench, python, trials, [each.solution for each in trials])
+    ours = Outcome(seconds, [result["passed"] for result in results])
+    trees = [{"solution.py": each.solution, "test_solution.py": each.tests} for each in trials]
+    theirs = cold_python.run_each(bench, [python, "-m", "pytest", "-x", "-q"], trees)
+    return compare("KodCode's samples that end", ours, "a cold `pytest` each", theirs, 15)
+
+
+def bigcodebench_row(bench: Bench) -> Row:
+    rows = judges.read_lines(bench.data_file(BIGCODEBENCH))
+    python = cold_python.interpreter(bench, *SCIENCE)
+    for row in rows:
+        row["whole"] = f"{row['complete_prompt']}{row['canonical_solution']}\n{row['test']}"
+    rows = cold_python.some([row for row in rows if cold_python.is_harmless(row["whole"])])
+    trees = [{"test_task.py": row.pop("whole")} for row in rows]
+    samples = [{"task_id": row["task_id"], "completion": row["canonical_solution"]} for row in rows]
+    files = bench.write_lines("problems.jsonl", rows), bench.write_lines("samples.jsonl", samples)
+    command = judges.eval_command(bench, *files, bench.jobs, python)
+    seconds = bench.run(*command, "--timeout", 60, accept=(0, 2, 3), env=judges.environment(bench))
+    results = judges.read_lines(bench.folder / "results.jsonl")
+    ours = Outcome(seconds, [result["passed"] for result in results])
+    theirs = cold_python.run_each(bench, [python, "-m", "unittest", "-f", "test_task"], trees)
+    return compare("BigCodeBench", ours, "a cold `python -m unittest` each", theirs, 4)
+
+
+def measure(bench: Bench) -> list[Row]:
+    return [kodcode_row(bench), bigcodebench_row(bench)]
