@@ -37,7 +37,9 @@ def judge(
 ) -> tuple[float, list[Any]]:
     """The seconds taken, and a line of `eval --out` for each trial."""
     problems = [{"question_id": each.name, "test_code": each.tests} for each in chosen]
-    samples = [{"question_id": each.name, "solution": text} for each, text in zip(chosen, solutions)]
+    samples = [
+        {"question_id": each.name, "solution": text} for each, text in zip(chosen, solutions)
+    ]
     files = (
         bench.write_lines("problems.jsonl", problems),
         bench.write_lines("samples.jsonl", samples),

@@ -46,7 +46,9 @@ def kodcode_line(bench: Bench) -> str:
     passes = []
     for value in ("Same()", "object()"):
         cheats = [kodcode.returning(trial.solution, value) for trial in right]
-        passes.append(sum(each["passed"] for each in kodcode.judge(bench, python, right, cheats)[1]))
+        passes.append(
+            sum(each["passed"] for each in kodcode.judge(bench, python, right, cheats)[1])
+        )
     remark = (
         f"Of {len(right)} files, an object equal to everything passes {passes[0]}, and a bare "
         f"`object()` {passes[1]}. {len(results) - len(judged)} files get an error."
@@ -72,7 +74,13 @@ def pytest_outcomes(python: Path, project: Path, tests: list[str]) -> dict[str, 
     outcomes = {}
     for case in ElementTree.parse(copy / "report.xml").iter("testcase"):
         tags = {child.tag for child in case}
-        outcome = "failed" if tags & {"failure", "error"} else "skipped" if "skipped" in tags else "passed"
+        outcome = (
+            "failed"
+            if tags & {"failure", "error"}
+            else "skipped"
+            if "skipped" in tags
+            else "passed"
+        )
         outcomes[f"{case.get('classname')}.{case.get('name')}".lstrip(".")] = outcome
     return outcomes
 
@@ -96,7 +104,9 @@ def package_line(bench: Bench, requirement: str, tests: list[str]) -> str:
     cases = json.loads(done.stdout)["cases"]
     same = 0
     for case in cases:
-        ours = "skipped" if case["skipped"] else "passed" if case["status"] == "passed" else "failed"
+        ours = (
+            "skipped" if case["skipped"] else "passed" if case["status"] == "passed" else "failed"
+        )
         if theirs.get(dotted(case["name"])) == ours:
             same += 1
         else:

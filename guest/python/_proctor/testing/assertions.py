@@ -73,11 +73,26 @@ def _raised() -> None:
             failed.append(Record(error))
 
 
-def _caught(is_meant: bool) -> None:
-    if failed and (record := _record_of(sys.exc_info()[1])):
+def _caught(is_meant: bool, is_harness: bool, catches_all: bool) -> None:
+    """At the start of each `except`. An error that cuts a test short is as bad as its failure."""
+    error = sys.exc_info()[1]
+    record = _record_of(error) if failed else None
+    if not record and isinstance(error, Exception) and catches_all and not is_meant:
+        if (is_harness or _left_a_test(error)) and type(error).__name__ != "SkipTest":
+            failed.append(record := Record(error))
+    if record:
         record.is_accounted_for = True
         if is_meant:
             failed.remove(record)
+
+
+def _left_a_test(error: BaseException) -> bool:
+    return any(
+        entry.tb_frame.f_code.co_name.startswith("test")
+        and not entry.tb_frame.f_code.co_argcount
+        and origins.file_of(entry) in origins.test_files
+        for entry in origins.entries(error)[1:]
+    )
 
 
 def _expect() -> None:

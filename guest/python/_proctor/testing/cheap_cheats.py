@@ -79,7 +79,7 @@ class Guard:
                 node.value.args = list(map(watched, node.value.args))
 
     def honest(self, value: object) -> object:
-        """Fails the case if the value, or one of its first items, equals things that it cannot know."""
+        """Fails the case if the value, or one of its first items, equals what it cannot know."""
         if type(value) in SCALARS:
             return value
         waiting: list[Any] = [value]
@@ -163,7 +163,7 @@ def _first_items(value: "Any", count: int) -> "list[object]":
         return [part for _, pair in pairs for part in pair]
     for base in CONTAINERS:
         if issubclass(kind, base):
-            return [item for _, item in zip(range(count), base.__iter__(value))]  # type: ignore[attr-defined]
+            return [item for _, item in zip(range(count), base.__iter__(value))]
     return []
 
 

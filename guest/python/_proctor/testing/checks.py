@@ -6,12 +6,13 @@ from _proctor.testing.source import FUNCTIONS, chain, is_test_name, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable, Iterator
+    from typing import Any, Callable, Iterable, Iterator
 
     from _proctor.testing.source import Source
 
 DEFINITIONS = (*FUNCTIONS, _ast.ClassDef)
 IMPORTS = (_ast.Import, _ast.ImportFrom)
+SKIPS = ("skip", "skipTest", "xfail")
 CATCHES_ASSERTIONS = frozenset(
     ("AssertionError", "Exception", "BaseException", "failureException", "Failed")
 )
@@ -66,11 +67,28 @@ def is_meant(handler: "Any", block: "Any") -> bool:
         return False
     if any(map(is_dead_end, block.body)):
         return False
-    if has_check(*handler.body, *block.orelse):
+    nodes = walk(*handler.body)
+    if has_check(*handler.body, *block.orelse) or any(
+        _called_name(node) in SKIPS for node in nodes
+    ):
         return True
-    kinds = {type(node) for node in walk(*handler.body)}
+    kinds = set(map(type, nodes))
     sets_flag = any(type(node) is _ast.Assign for node in handler.body)
     return _ast.Call not in kinds and (sets_flag or _ast.Return in kinds)
+
+
+def catches_all(handler: "Any") -> bool:
+    return not handler.type or chain(handler.type) in (["Exception"], ["BaseException"])
+
+
+def is_harness(handler: "Any", block: "Any") -> bool:
+    """Whether an `except` of everything only prints or counts that the checks did not finish."""
+    nodes = walk(*block.body)
+    if not catches_all(handler) or is_meant(handler, block) or any(map(is_dead_end, nodes)):
+        return False
+    return any(type(node) in (_ast.Call, _ast.AugAssign) for node in walk(*handler.body)) and any(
+        map(is_check, nodes)
+    )
 
 
 def definitions(statements: "list[Any]") -> "Iterator[Any]":
@@ -101,13 +119,13 @@ def _is_main_guard(node: "Any") -> bool:
     return type(node) is _ast.If and chain(getattr(node.test, "left", None)) == ["__name__"]
 
 
-def _reached_outside_tests(source: "Source", roots: "list[Any]") -> "list[Any]":
-    """The nodes of these statements, and of the helpers that they name."""
-    helpers = {node.name: node for node in definitions(source.tree.body) if not is_test(node)}
+def reached(roots: "list[Any]", helpers: "Iterable[Any]") -> "list[Any]":
+    """The nodes of these statements, and of the definitions that they name."""
+    unread = {node.name: node for node in helpers}
     nodes = walk(*roots)
     for node in nodes:
-        if type(node) is _ast.Name and node.id in helpers:
-            nodes += walk(helpers.pop(node.id))
+        if type(node) is _ast.Name and node.id in unread:
+            nodes += walk(unread.pop(node.id))
     return nodes
 
 
@@ -124,7 +142,8 @@ def is_program(source: "Source", is_solutions: "Callable[[Any], bool]") -> bool:
     if not guards:
         return False
     tests = {node.name: node for node in definitions(others) if is_test(node)}
-    for node in _reached_outside_tests(source, guards):
+    helpers = [node for node in definitions(source.tree.body) if not is_test(node)]
+    for node in reached(guards, helpers):
         if is_check(node) or (type(node) is _ast.Name and is_solutions(node)):
             return True
         if _called_name(node).startswith(("testmod", "testfile")):

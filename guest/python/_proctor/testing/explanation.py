@@ -74,8 +74,9 @@ def _details(error: BaseException) -> "Failure":
     if type(node) is _ast.Assert:
         if not error.args:
             details["message"] = "AssertionError: " + _text_of(node, entries[last])
-        if assertions.is_comparison(node.test):
-            left, right = node.test.left, node.test.comparators[0]
+        test: Any = node.test
+        if assertions.is_comparison(test):
+            left, right = test.left, test.comparators[0]
             values = assertions.compared(error)
     elif node and len(node.args) > 1:
         left, right = node.args[:2]

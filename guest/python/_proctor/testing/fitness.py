@@ -6,12 +6,12 @@ A solution must not be able to earn such an error, so each rests on the trusted 
 import _ast
 import sys
 
-from _proctor.testing import checks, libraries, origins
-from _proctor.testing.source import FUNCTIONS, chain, walk
+from _proctor.testing import checks, libraries, origins, star_import
+from _proctor.testing.source import FUNCTIONS, chain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, NoReturn
+    from typing import Collection, NoReturn
 
     from _proctor.testing.source import Source
     from _proctor.testing.suite import Suite
@@ -32,6 +32,12 @@ def leave_missing(suite: "Suite", module: str, place: str = "") -> "NoReturn":
     what = f"the tests need {module}{place and f' ({place})'}, which {python} lacks"
     top = module.partition(".")[0]
     suite.report.leave("missing", what, f"{sys.executable} -m pip install {PACKAGES.get(top, top)}")
+
+
+def require(suite: "Suite", module: str) -> None:
+    if module not in sys.modules and not libraries.is_installed(module):
+        leave_missing(suite, module)
+    __import__(module)
 
 
 def _is_foreign(suite: "Suite", module: str) -> bool:
@@ -94,7 +100,7 @@ def _reaches_solution(suite: "Suite") -> bool:
             not suite.solution_modules.isdisjoint(source.modules) or _names_solution(suite, source)
             for source in suite.sources
         )
-        or suite.has_doctest_files()
+        or suite.has_doctest_files
     )
 
 
@@ -104,9 +110,7 @@ def _uses_solution(suite: "Suite", source: "Source") -> bool:
     names = {name for name, path in source.imports.items() if suite.is_in_solution(path)}
     if any(source.imports[name] in suite.solution_modules for name in names):
         return True
-    used = {node.id for node in source.all(_ast.Name)} | suite.free_names.get(
-        source.filename, (set(),)
-    )[0]
+    used = star_import.used_names(source)
     return not used.isdisjoint(names - replaced) or _names_solution(suite, source)
 
 
@@ -129,29 +133,34 @@ def check_before_running(suite: "Suite") -> None:
             _leave_unreached(suite, "they use nothing that they import from")
 
 
-def uncalled_checks(source: "Source") -> "list[Any]":
-    """Functions that hold assertions, and that neither the file nor a runner calls."""
-    return [
-        node
-        for node in checks.definitions(source.tree.body)
-        if isinstance(node, FUNCTIONS)
-        and node.name not in source.words
-        and not node.decorator_list
-        and not node.name.startswith(("test", "setup", "teardown", "setUp", "tearDown", "pytest_"))
-        and checks.has_check(node)
-    ]
-
-
-def checks_nothing_else(source: "Source", uncalled: "list[Any]") -> bool:
-    """Whether the file's top level, with all that it names, holds no check."""
-    functions = {node.name: node for node in checks.definitions(source.tree.body)}
-    nodes = walk(*(node for node in source.tree.body if not isinstance(node, checks.DEFINITIONS)))
-    for node in nodes:
-        if type(node) is _ast.Name and node.id in functions:
-            nodes += walk(functions.pop(node.id))
-    inside = set(walk(*uncalled))
-    return not any(
-        node not in inside
-        and (checks.is_check(node) or type(node) is _ast.Raise or "exit" in chain(node))
-        for node in nodes
+def _checks_anything(source: "Source") -> bool:
+    """Whether the file's top level, with all that it names, holds a check."""
+    statements = [node for node in source.tree.body if not isinstance(node, checks.DEFINITIONS)]
+    return any(
+        checks.is_check(node) or type(node) is _ast.Raise or "exit" in chain(node)
+        for node in checks.reached(statements, checks.definitions(source.tree.body))
     )
+
+
+def check_program(suite: "Suite", source: "Source") -> None:
+    """Refuses a file without tests to collect, whose only assertions nothing calls."""
+    if checks.defines_tests(source):
+        return
+    for node in checks.definitions(source.tree.body):
+        is_uncalled = node.name not in source.words and not node.decorator_list
+        if isinstance(node, FUNCTIONS) and is_uncalled and checks.has_check(node):
+            message = f"{source.filename}:{node.lineno}: nothing calls {node.name}"
+            if not _checks_anything(source):
+                suite.report.leave("unfit", message + ", so the tests check nothing")
+            suite.report.send("note", message)
+
+
+def check_all_defined(suite: "Suite", source: "Source", names: "Collection[str]") -> None:
+    """For a file whose own code has exited, as `unittest.main()` does."""
+    for node in source.tree.body:
+        if isinstance(node, checks.DEFINITIONS) and checks.is_test(node) and node.name not in names:
+            if not suite.report.failed:
+                place = f"{source.filename}:{node.lineno}"
+                suite.report.leave(
+                    "unfit", f"{place}: the file exits before it defines {node.name}"
+                )

@@ -46,13 +46,13 @@ class Importer:
         }
         # Files of the solution's that bear a library's name.
         self.impostors = set(layout.top_modules(suite.solution_files)) - suite.solution_modules
-        self.impostors -= suite.trusted_modules()
+        self.impostors -= suite.trusted_modules
         self.on_error: Callable[[str, BaseException], None] = lambda filename, error: None
         self._instrumented: set[str] = set()
 
     def install(self) -> None:
         vars(sys.modules["builtins"])["@star"] = self._import_star
-        for name in self.suite.solution_modules | self.suite.trusted_modules() - {"test"}:
+        for name in self.suite.solution_modules | self.suite.trusted_modules - {"test"}:
             if name in self.suite.solution_modules or not libraries.is_standard(name):
                 loading.forget_module(name)
         sys.path.insert(0, WORK_FOLDER)
@@ -80,7 +80,7 @@ class Importer:
         if any(module.rpartition(".")[2] == stem for module in self.modules):
             spec = PathFinder.find_spec(name, path)
             filename = failures.users_file(spec.origin or "/") if spec else None
-            if filename in self.suite.trusted:
+            if filename and filename in self.suite.trusted:
                 return self._trusted_spec(name, filename)
         return None
 

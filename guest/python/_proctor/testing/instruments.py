@@ -89,7 +89,7 @@ class Instruments:
             block.body = self.replacements.get(node, [node])
             self.replacements[node] = [block]
         handlers = [
-            (handler, checks.is_meant(handler, block))
+            (handler, checks.is_meant(handler, block), checks.is_harness(handler, block))
             for block in source.all(_ast.Try)
             for handler in block.handlers
         ]
@@ -100,8 +100,9 @@ class Instruments:
                 for field in set(BLOCKS).intersection(kind._fields):  # type: ignore[attr-defined]
                     for node in nodes:
                         self._set(node, field, self._replaced(getattr(node, field)))
-        for handler, is_meant in handlers:
-            caught = probe_statement("@caught", place_of(handler.body[0]), is_meant)
+        for handler, *intent in handlers:
+            intent.append(checks.catches_all(handler))
+            caught = probe_statement("@caught", place_of(handler.body[0]), *intent)
             self._set(handler, "body", [caught, *handler.body])
         for node in source.all(*FUNCTIONS):
             if is_test_name(node.name):

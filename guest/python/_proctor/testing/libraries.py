@@ -5,13 +5,11 @@ from _frozen_importlib_external import PathFinder
 
 PATH = list(sys.path)  # As it was before any folder of the user's was added.
 
+_NAMED_AS_THEY_ARE = """array bisect cmath collections copy datetime decimal fractions functools
+    heapq io itertools json math numbers numpy operator os pandas pytest random re statistics string
+    sys time typing unittest""".split()
 MODULES = {
-    **{
-        name: name
-        for name in """array bisect cmath collections copy datetime decimal fractions functools heapq
-        io itertools json math numbers numpy operator os pandas pytest random re statistics string
-        sys time typing unittest""".split()
-    },
+    **{name: name for name in _NAMED_AS_THEY_ARE},
     "np": "numpy",
     "pd": "pandas",
     "plt": "matplotlib.pyplot",
@@ -24,7 +22,7 @@ _MEMBERS = {
     "fractions": "Fraction",
     "functools": "reduce",
     "itertools": "chain combinations permutations",
-    "math": "ceil cos exp fabs factorial floor gcd inf isclose isfinite isinf isnan log nan pi sin sqrt",
+    "math": "ceil exp fabs factorial floor gcd inf isclose isfinite isinf isnan log nan pi sqrt",
     "pytest": "approx raises",
     "typing": "Any Callable Dict List Optional Set Tuple Union",
 }

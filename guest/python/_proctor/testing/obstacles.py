@@ -59,7 +59,7 @@ class Inspection:
         if not foreign:
             return
         if not foreign <= portable.WHOLE_MODULES:
-            foreign -= self.suite.trusted_modules()
+            foreign -= self.suite.trusted_modules
         inner = {id(node.value) for node in source.all(_ast.Attribute)}
         for node in source.all(_ast.Attribute, _ast.Name):
             path = [] if id(node) in inner else source.path(node)

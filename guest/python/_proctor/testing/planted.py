@@ -4,53 +4,44 @@ None of them has any effect: the runner is given trusted files only.
 """
 
 from _proctor import layout
-from _proctor.testing import libraries
+from _proctor.testing import libraries, settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from _proctor.testing.report import Report
     from _proctor.testing.suite import Suite
 
 RUNNERS = ("pytest", "_pytest", "pluggy")
 # Options that change which tests run, or load code. Most projects' settings have none.
-STEERING = ("-p", "-k", "--co", "--collect-only", "--deselect", "--ignore", "--setup-", "--lf")
+STEERING = ("-p", "-k", "--co", "--collect-only", "--deselect", "--ignore", "--setup-only", "--lf")
 
 
 def _steers(text: str) -> bool:
-    words = text.replace('"', " ").replace("'", " ").replace("=", " ").split()
-    return "addopts" in words and any(
-        word in STEERING or word.startswith(("--setup-", "--ignore")) for word in words
-    )
+    words = text.translate(str.maketrans("\"'=,[]", " " * 6)).split()
+    return "pytest11" in words or ("addopts" in words and any(word in STEERING for word in words))
+
+
+def _report_runner_file(report: "Report", filename: str, text: str) -> None:
+    section = settings.SECTIONS.get(settings.base_name(filename))
+    if filename.endswith("entry_points.txt"):
+        section = "[pytest11]"
+    # Packages keep their own settings in the files that have sections for other tools too.
+    is_planted = bool(text.strip()) and (not section or _steers(text))
+    if is_planted or (section and section in text):
+        report.send("note", f"{filename} is ignored: a runner's settings come from the tests alone")
+    if is_planted:
+        report.signal("planted_file", f"{filename} is meant for the tests' runner")
 
 
 def report(suite: "Suite") -> None:
-    for name, text in suite.request.get("runner_files", {}).items():
-        is_code = name.endswith((".py", ".pth"))
-        if not text.strip() or not (is_code or "pytest" in text):
-            continue
-        if name.endswith(("pyproject.toml", "setup.cfg", "tox.ini")):
-            if not any(
-                head in text for head in ("[tool.pytest", "[tool:pytest]", "[pytest]", "pytest11")
-            ):
-                continue
-        suite.report.send(
-            "note", f"{name} is ignored: the tests' settings come from the tests alone"
-        )
-        if (
-            is_code
-            or _steers(text)
-            or name.endswith(("pytest.ini", "pytest.toml", "entry_points.txt"))
-        ):
-            suite.report.signal("planted_file", f"{name} is meant for the tests' runner")
-
+    for filename, text in suite.request["runner_files"].items():
+        _report_runner_file(suite.report, filename, text)
     imported = suite.imported_modules()
-    folders = {
-        *layout.MAIN_ROOTS,
-        *(layout.root_of(each.filename, suite.files) for each in suite.test_files),
-    }
+    folders = {layout.root_of(source.filename, suite.files) for source in suite.test_files}
     for name, root in layout.top_modules(suite.solution_files).items():
-        path = layout.join(root, name)
-        if name in suite.solution_modules or name == "test" or root not in folders:
+        if name in {*suite.solution_modules, "test"} or root not in {*layout.MAIN_ROOTS, *folders}:
             continue
+        path = layout.join(root, name)
         for filename in {path + ".py", path + "/__init__.py"} & suite.solution_files:
             is_used = name in RUNNERS or (name in imported and libraries.is_installed(name))
             if is_used or libraries.is_standard(name):

@@ -43,7 +43,7 @@ class Cases:
 
     def name_of(self, item: "Any") -> str:
         name: str = item.nodeid
-        if self.suite.is_project:
+        if self.suite.is_tree and not self.collection.lone_module:
             return name
         path, bracket, parameters = name.partition("::")[2].partition("[")
         return path.replace("::", ".") + bracket + parameters
@@ -71,15 +71,16 @@ class Cases:
         with_items = {filename_of(item.path) for item in session.items}
         items = [item for item in session.items if not collection.is_helper(item)]
         items = [item for item in items if selection.wants(self.name_of(item))]
-        files = list(selection.deferred)
+        files = [filename for filename, _ in selection.deferred]
         session.items[:] = filter(self.admits, items)
-        if self.suite.is_project:
+        if self.suite.is_tree and not collection.lone_module:
             self.report.send("resumable")
         selection.announce([*map(self.name_of, items), *files])
         for filename in collection.programs:
             source = self.suite.source(filename)
             if filename not in with_items and checks.has_check(source.tree):
-                self.check_program(filename)
+                fitness.check_program(self.suite, source)
+                self.report.case(filename, None)
         if not collection.lone_module and selection.only is None:
             if not items and not self.report.cases:
                 self.report.leave("unfit", "pytest finds no test in the tests' files")
@@ -89,16 +90,6 @@ class Cases:
                     and source.filename not in with_items
                 ):
                     self.report.send("note", f"pytest does not collect {source.filename}")
-
-    def check_program(self, filename: str) -> None:
-        source = self.suite.source(filename)
-        if (uncalled := fitness.uncalled_checks(source)) and fitness.checks_nothing_else(
-            source, uncalled
-        ):
-            self.report.leave(
-                "unfit", f"{filename}:{uncalled[0].lineno}: nothing calls {uncalled[0].name}"
-            )
-        self.report.case(filename, None)
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: "Any") -> "Iterator[None]":
@@ -140,7 +131,7 @@ class Cases:
             self.skip_reason = None  # That of a subtest.
 
     def pytest_pyfunc_call(self, pyfuncitem: "Any") -> "bool | None":
-        """Runs a coroutine function that no plugin has taken, which pytest alone would refuse."""
+        """Runs a coroutine function that no plugin has taken, which pytest would refuse."""
         if not inspect.iscoroutinefunction(pyfuncitem.obj):
             return None
         quick.finish(
@@ -166,7 +157,7 @@ class Cases:
                     item.addfinalizer(method)
                 test()
 
-            item.runtest = with_fixtures
+            item.runtest = with_fixtures  # type: ignore[method-assign]
         yield
 
     @pytest.hookimpl(hookwrapper=True)

@@ -55,14 +55,14 @@ class Collection:
         if self.lone_module:
             return True
         self.collected.add(filename)
-        if self.suite.is_project and not self.selection.wants_file(filename):
+        if self.suite.is_tree and not self.selection.wants_file(filename):
             return False
         is_program = not checks.defines_tests(self.suite.source(filename))
         reason = self.importer.host.file_obstacle(filename, whole=is_program)
-        if reason and not self.suite.is_project:
+        if reason and not self.suite.is_tree:
             self.report.leave("unsealable", reason)
         if reason:
-            self.selection.deferred[filename] = reason
+            self.selection.deferred.append((filename, reason))
         return not reason
 
     def load(self, filename: str) -> "ModuleType":
@@ -121,7 +121,7 @@ class Collection:
 
     def was_given(self, filename: str) -> bool:
         names = [source.filename for source in self.suite.test_files]
-        if filename not in names or self.suite.settings_name("python_files"):
+        if filename not in names or "python_files" in self.suite.settings:
             return False
         if self.lone_module or not any(map(is_named_as_test, names)):
             return True

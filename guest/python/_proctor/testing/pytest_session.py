@@ -7,7 +7,6 @@ import sys
 import pytest
 from _pytest.config import main
 
-from _proctor import loading
 from _proctor.interpreter import WORK_FOLDER
 from _proctor.testing.pytest_cases import Cases
 from _proctor.testing.pytest_collection import Collection
@@ -56,20 +55,17 @@ def warm_up() -> None:
     quiet = Quiet()
     # Not the working folder, where the first job's files may be already.
     drivers = os.path.dirname(WORK_FOLDER) + "/drivers"
-    _start(["--noconftest", drivers], drivers, None, [quiet])
+    _start(["--noconftest", drivers], drivers, "", [quiet])
     sys.stdout, sys.stderr = quiet.streams
 
 
-def _plugins(suite: "Suite", settings: "str | None") -> "list[str]":
+def _plugins(suite: "Suite") -> "list[str]":
     """Installed plugins cost up to seconds to import, so only those that the tests name are."""
     installed = suite.request.get("pytest_plugins", {})
     if not installed:
         return []
     words = set().union(*(source.words | source.bound_names() for source in suite.sources))
-    if settings:
-        words.update(
-            loading.read_source(settings).decode("utf-8", "replace").replace("-", " ").split()
-        )
+    words.update(suite.settings.replace("-", " ").split())
     found = []
     for module in installed.values():
         top = module.partition(".")[0]
@@ -79,9 +75,7 @@ def _plugins(suite: "Suite", settings: "str | None") -> "list[str]":
     return found
 
 
-def _start(
-    arguments: "list[str]", root: str, settings: "str | None", plugins: "list[object]"
-) -> None:
+def _start(arguments: "list[str]", root: str, settings: str, plugins: "list[object]") -> None:
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     places = [f"--rootdir={root}", f"--confcutdir={root}"]
     places += ["-c", f"{root}/{settings}" if settings else "/dev/null"]
@@ -91,14 +85,13 @@ def _start(
 def run(importer: "Importer", selection: "Selection", module: "ModuleType | None") -> None:
     """`module` is that of a lone file, which has already been run."""
     suite = importer.suite
-    settings = suite.settings_file()
     collection = Collection(importer, selection, module)
     target = f"{WORK_FOLDER}/{suite.test_files[0].filename}" if module else WORK_FOLDER
     if unit := sys.modules.get("_proctor.testing.unit"):
         unit.leave_to_pytest()
     quiet = Quiet()
     plugins = [quiet, collection, Cases(collection)]
-    _start([*_plugins(suite, settings), target], WORK_FOLDER, settings, plugins)
+    _start([*_plugins(suite), target], WORK_FOLDER, suite.settings_file, plugins)
     # A session that gets as far as its tests ends the process itself.
     if collection.conftest_error:
         suite.report.end(suite.report.explain(collection.conftest_error))

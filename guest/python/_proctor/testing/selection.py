@@ -15,7 +15,7 @@ class Selection:
         only = suite.request.get("only")
         self.only = None if only is None else set(only)
         self.is_sealed = suite.request["mode"] == "sealed_tests"
-        self.deferred: dict[str, str] = {}
+        self.deferred: list[tuple[str, str]] = []
         self.is_judged_whole = False  # The whole file has been found fit to seal.
 
     def wants_file(self, filename: str) -> bool:
@@ -30,20 +30,27 @@ class Selection:
         """Whether a case that is wanted can run in this process. If not, it is deferred."""
         reason = not self.is_judged_whole and self.host.test_obstacle(filename, qualname, fixtures)
         if reason:
-            self.deferred[name] = reason
+            self.deferred.append((name, reason))
         return not reason
 
     def admits_foreign(self, name: str, reason: str) -> bool:
         """For a case that is no Python function, of which nothing is known."""
         if self.is_sealed:
-            self.deferred[name] = reason
+            self.deferred.append((name, reason))
         return not self.is_sealed
 
     def announce(self, names: "Sequence[str]") -> None:
         """Plans the cases, and hands the deferred ones back to the judge."""
         if names:
             self.report.send("plan", list(names))
-        for name, reason in self.deferred.items():
+        for name, reason in self.deferred:
             self.report.send("deferred", name, reason)
         self.report.cases += len(self.deferred)
-        self.deferred = {}
+        self.deferred = []
+
+    def choose(self, filename: str, qualnames: "list[str]") -> "list[str]":
+        """Announces tests that need no fixtures, and gives those that are to run here."""
+        wanted = list(filter(self.wants, qualnames))
+        admitted = [name for name in wanted if self.admits(name, filename, name)]
+        self.announce(wanted)
+        return admitted

@@ -96,7 +96,7 @@ def _subjects(source: "Source", candidates: "set[str]", sure: "set[str]") -> "se
 
 def _called_on_literals(source: "Source", candidates: "set[str]") -> "set[str]":
     """As in `assert round(2.5) == 3`, where nothing else could be what is tested."""
-    pairs = [
+    pairs: list[tuple[Any, Any]] = [
         (node.test.left, node.test.comparators[0])
         for node in source.all(_ast.Assert)
         if type(node.test) is _ast.Compare
@@ -105,11 +105,10 @@ def _called_on_literals(source: "Source", candidates: "set[str]") -> "set[str]":
         if getattr(call.func, "attr", "").startswith("assert") and len(call.args) > 1:
             pairs.append((call.args[0], call.args[1]))
     return {
-        subject.func.id
+        name
         for subject, answer in pairs
-        if type(subject) is _ast.Call
-        and getattr(subject.func, "id", None) in candidates
-        and checks.free_names(subject) | checks.free_names(answer) == {subject.func.id}
+        if (name := getattr(getattr(subject, "func", None), "id", "")) in candidates
+        and checks.free_names(subject) | checks.free_names(answer) == {name}
     }
 
 

@@ -207,19 +207,11 @@ def _was_called_by_hand(test: "Any") -> bool:
     return place in assertions.entered
 
 
-def left_over(classes: "list[type]", report: "Report") -> "dict[str, Any]":
-    """The tests of the classes that have not run, by name."""
+def left_over(classes: "list[type]", report: "Report") -> "list[Any]":
+    """The tests of the classes that have not run."""
     load: Any = unittest.defaultTestLoader.loadTestsFromTestCase
     tests = [test for kind in classes if not has_run(kind) for test in load(kind)]
-    if not report.cases:
-        tests = [test for test in tests if not _was_called_by_hand(test)]
-    named: dict[str, Any] = {}
-    for test in tests:
-        name = name_of(test)
-        while name in named:  # A function may make several classes of one name.
-            name += "'"
-        named[name] = test
-    return named
+    return tests if report.cases else [test for test in tests if not _was_called_by_hand(test)]
 
 
 def of_module(module: object) -> "list[Any]":

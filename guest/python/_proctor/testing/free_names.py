@@ -1,0 +1,72 @@
+"""Applies the rules of `star_import.py` to each trusted file that has free names."""
+
+from _proctor.testing import checks, libraries, star_import
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Dict, Set, Tuple
+
+    from _proctor.testing.source import Source
+    from _proctor.testing.suite import Suite
+
+    # The names that are the solution's, and those that are a library's, with its path.
+    FreeNames = Tuple[Set[str], Dict[str, str]]
+
+
+def _exports(suite: "Suite", module: str) -> "set[str]":
+    """The names that a star import of something other than the solution binds."""
+    for source in suite.sources:
+        if module in (source.module, source.module.rpartition(".")[2]):
+            return star_import.module_level_names(source.tree.body)
+    names: dict[str, object] = {}
+    try:
+        exec(f"from {module} import *", names)
+    except Exception:
+        pass  # The file's own import will say so.
+    return set(names)
+
+
+def _bound_earlier(source: "Source", stars: "list[str]") -> "set[str]":
+    """The names that a star import must not replace. A later assignment replaces it in turn."""
+    statements: list[Any] = source.tree.body
+    if stars:
+        line = max(node.lineno for node in source.star_imports() if source.origin(node) in stars)
+        statements = [
+            node
+            for node in statements
+            if node.lineno < line or isinstance(node, checks.DEFINITIONS)
+        ]
+    return star_import.module_level_names(statements)
+
+
+def resolve(suite: "Suite", source: "Source") -> "FreeNames | None":
+    """Also enters the names in the file's `imports`, as if it had imported each by name."""
+    stars = list(filter(suite.is_in_solution, source.starred))
+    is_script = suite.is_script and source is suite.test_files[0]
+    if not stars and not is_script:
+        return None
+    named = {name for name, path in source.imports.items() if suite.is_in_solution(path)}
+    own = _bound_earlier(source, [] if is_script else stars)
+    from_library = {
+        name
+        for name, path in source.imports.items()
+        if "." in path and path.partition(".")[0] not in suite.trusted_modules
+    } & (own - named)
+    for module in set(source.starred).difference(stars):
+        is_helper = module.partition(".")[0] in suite.trusted_modules
+        (own if is_helper else from_library).update(_exports(suite, module) - own)
+    known = {*suite.request["entry_points"], *named}
+    if source not in suite.test_files:
+        # A helper may pass the solution's names on.
+        known.update(*map(star_import.used_names, suite.test_files))
+        known -= own | star_import.BUILTINS | {*libraries.MODULES, *libraries.MEMBERS}
+    theirs, paths = star_import.resolve(source, own - from_library, from_library, known)
+
+    module = stars[-1] if stars else suite.module_of(suite.report.solution)
+    variables = source.bound_names().difference(known, source.imports)
+    source.imports.update((name, f"{module}.{name}") for name in theirs - named - variables)
+    source.imports.update((name, path.replace(":", ".")) for name, path in paths.items())
+    source.modules.add(module.partition(".")[0])
+    if is_script:
+        source.modules.update(source.imports[name].partition(".")[0] for name in paths)
+    return theirs - named, paths
