@@ -20,7 +20,7 @@ std::string_view take_line(std::string_view& text) {
 
 std::string_view take_word(std::string_view& line) {
   line = trim(line);
-  const std::string_view word = line.substr(0, line.find_first_of(" \t"));
+  const std::string_view word = line.substr(0, line.find_first_of(" \t\r\n\v\f"));
   line.remove_prefix(word.size());
   return word;
 }
@@ -33,17 +33,32 @@ std::optional<double> finite_number(std::string_view word) {
   return number;
 }
 
+bool is_integer(std::string_view word) {
+  if (word.starts_with('-') || word.starts_with('+')) word.remove_prefix(1);
+  return !word.empty() && word.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+// "12.00" gives "12".
+std::string_view without_zero_fraction(std::string_view word) {
+  const std::size_t last = word.find_last_not_of('0');
+  return last != std::string_view::npos && word[last] == '.' ? word.substr(0, last) : word;
+}
+
+bool is_close(std::string_view got, std::string_view wanted, double tolerance) {
+  constexpr double exact_in_double = 0x1p53;
+  if (is_integer(wanted) && without_zero_fraction(got) == wanted) return true;
+  const std::optional<double> number = finite_number(got);
+  const std::optional<double> target = finite_number(wanted);
+  if (!number || !target) return false;
+  if (is_integer(wanted)) return *number == *target && std::fabs(*target) < exact_in_double;
+  return std::fabs(*number - *target) <= tolerance * std::max(1.0, std::fabs(*target));
+}
+
 bool words_match(std::string_view got, std::string_view wanted, double tolerance) {
   while (!got.empty() || !wanted.empty()) {
     const std::string_view got_word = take_word(got);
     const std::string_view wanted_word = take_word(wanted);
-    if (got_word == wanted_word) continue;
-    const std::optional<double> number = finite_number(got_word);
-    const std::optional<double> target = finite_number(wanted_word);
-    if (!number || !target ||
-        std::fabs(*number - *target) > tolerance * std::max(1.0, std::fabs(*target))) {
-      return false;
-    }
+    if (got_word != wanted_word && !is_close(got_word, wanted_word, tolerance)) return false;
   }
   return true;
 }
@@ -67,6 +82,21 @@ std::optional<std::string> first_difference(std::string_view output, std::string
     }
   }
   return std::nullopt;
+}
+
+std::optional<std::string> first_different_word(std::string_view output, std::string_view answer,
+                                                std::optional<double> tolerance) {
+  for (std::size_t number = 1;; ++number) {
+    const std::string_view got = take_word(output);
+    const std::string_view wanted = take_word(answer);
+    if (got.empty() && wanted.empty()) return std::nullopt;
+    if (got.empty()) return cat("the output ends before word ", number);
+    if (wanted.empty()) return cat("the output goes on past word ", number - 1);
+    if (got != wanted && lower(got) != lower(wanted) &&
+        !(tolerance && is_close(got, wanted, *tolerance))) {
+      return cat("word ", number, " is ", quoted(got), ", not ", quoted(wanted));
+    }
+  }
 }
 
 }  // namespace proctor

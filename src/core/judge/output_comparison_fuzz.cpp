@@ -10,5 +10,6 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   if (differs != proctor::first_difference(answer, output, {}).has_value()) std::abort();
   // A tolerance only ever accepts more.
   if (proctor::first_difference(output, answer, 1e-6) && !differs) std::abort();
+  if (proctor::first_different_word(answer, answer, 1e-6)) std::abort();
   return 0;
 }

@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/judge/checker.h"
+#include "core/judge/interactor.h"
 #include "core/judge/output_comparison.h"
 #include "core/value/wire.h"
 
@@ -27,7 +28,12 @@ class IoRun {
   IoRun(Trial& trial, const IoTests& tests) : trial_(trial), tests_(tests) {
     for (const IoTests::Case& test : tests.cases)
       trial.verdict.cases.push_back({.name = test.name});
-    if (tests.checker) checker_.emplace(trial.lane, *tests.checker);
+    if (tests.cases.empty()) return;
+    if (tests.interactor && tests.checker_style == CheckerStyle::score) {
+      throw InputError("an interactor has the style testlib or kattis, not score");
+    }
+    if (tests.checker) checker_.emplace(trial.lane, tests);
+    if (tests.interactor) interactor_.emplace(trial.lane, tests);
   }
 
   void run() {
@@ -40,51 +46,62 @@ class IoRun {
       if (result.status == Status::time_limit) break;
       if (result.status != Status::passed && trial_.settings.fail_fast) break;
     }
+    if (checker_) checker_->conclude();
     // Each case has its own, as `got`.
     trial_.verdict.output.clear();
   }
 
  private:
+  struct Outcome {
+    std::optional<Failure> failure;
+    std::optional<std::string> output;  ///< None where an interactor alone decided.
+  };
+
   void run_case(const Program& program, std::string_view request, const IoTests::Case& test,
                 CaseResult& result) {
-    const Bytes room = std::max(sandbox::Streams().output_limit, Bytes{2 * test.answer.size()});
-    sandbox::Process process(*program.box, program.job,
-                             {.input = test.input, .output_limit = room, .output_kept = room});
-    process.send_borrowed(request);
-    process.finish_sending();
-
-    std::optional<Failure> failure = wait_for(process);
-    if (!failure) {
-      if (std::optional<std::string> objection = check(test, process.output())) {
+    auto [failure, output] =
+        interactor_ ? converse(program, test) : run_alone(program, request, test);
+    if (!failure && output) {
+      if (std::optional<std::string> objection = check(test, *output)) {
         failure = {Status::wrong_answer, std::move(*objection)};
       }
     }
     result.status = Status::passed;
     if (failure) failure->blame(result);
-    if (failure || trial_.settings.describe_passed) {
-      result.input = shorten(test.input, longest_shown);
-      result.expected = shorten(test.answer, longest_shown);
-      result.got = shorten(process.output(), longest_shown);
-    }
+    if (!failure && !trial_.settings.describe_passed) return;
+    result.input = shorten(test.input, longest_shown);
+    if (!output) return;
+    result.expected = shorten(test.answer, longest_shown);
+    result.got = shorten(*output, longest_shown);
   }
 
-  std::optional<Failure> wait_for(sandbox::Process& process) {
+  Outcome run_alone(const Program& program, std::string_view request, const IoTests::Case& test) {
+    const Bytes room = std::max(sandbox::Streams().output_limit, Bytes{2 * test.answer.size()});
+    sandbox::Process process(*program.box, program.job,
+                             {.input = test.input, .output_limit = room, .output_kept = room});
+    process.send_borrowed(request);
+    process.finish_sending();
     sandbox::Supervisor supervisor(process, trial_.settings.timeout);
-    const Event event = supervisor.next();
-    std::optional<Failure> reported;
-    if (event == Event::frame) reported = reported_failure(supervisor.frame());
-    if (std::optional<Failure> limit = trial_.finish(process)) return limit;
-    if (reported) return reported;
-    const sandbox::Exit& exit = *process.exit();
-    if (event != Event::ended || exit.cause != sandbox::Exit::Cause::exited) {
-      return trial_.cut_short(event, process);
-    }
-    if (exit.code == 0) return std::nullopt;
-    return Failure{Status::runtime_error, cat("it exited with code ", exit.code)};
+    std::optional<Failure> failure =
+        failure_of_program(trial_, process, supervisor, supervisor.next());
+    return {std::move(failure), process.output()};
   }
 
-  std::optional<std::string> check(const IoTests::Case& test, const std::string& output) const {
+  // A testlib interactor may leave the decision to a checker, by writing down what it heard.
+  Outcome converse(const Program& program, const IoTests::Case& test) {
+    auto [failure, transcript] = interactor_->converse(trial_, program, test);
+    const bool comparable = !trim(transcript).empty() && !trim(test.answer).empty();
+    const bool is_checked =
+        tests_.checker_style != CheckerStyle::kattis && (checker_ || comparable);
+    if (failure || !is_checked) return {std::move(failure)};
+    return {std::nullopt, std::move(transcript)};
+  }
+
+  std::optional<std::string> check(const IoTests::Case& test, const std::string& output) {
     if (checker_) return checker_->objection(test, output);
+    if (tests_.checker_style == CheckerStyle::kattis) {
+      return first_different_word(output, test.answer, tests_.tolerance);
+    }
     if (tests_.comparison && tests_.comparison(output, test.answer)) return std::nullopt;
     std::optional<std::string> difference = first_difference(output, test.answer, tests_.tolerance);
     return tests_.comparison ? difference.value_or("the output is not the answer") : difference;
@@ -93,9 +110,25 @@ class IoRun {
   Trial& trial_;
   const IoTests& tests_;
   std::optional<Checker> checker_;
+  std::optional<Interactor> interactor_;
 };
 
 }  // namespace
+
+std::optional<Failure> failure_of_program(Trial& trial, sandbox::Process& process,
+                                          const sandbox::Supervisor& supervisor, Event event) {
+  std::optional<Failure> reported;
+  if (event == Event::frame) reported = reported_failure(supervisor.frame());
+  if (std::optional<Failure> limit = trial.finish(process)) return limit;
+  if (reported) return reported;
+  const sandbox::Exit& exit = *process.exit();
+  if (event != Event::ended || exit.cause != sandbox::Exit::Cause::exited) {
+    return trial.cut_short(event, process);
+  }
+  if (exit.code == 0) return std::nullopt;
+  return trial.described_crash(process).value_or(
+      Failure{Status::runtime_error, cat("it exited with code ", exit.code)});
+}
 
 void run_io(Trial& trial, const IoTests& tests) { IoRun(trial, tests).run(); }
 

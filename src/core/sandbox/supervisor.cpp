@@ -65,7 +65,7 @@ void Supervisor::wait() {
   process_.handle_poll(entries.data());
   if (peer_ == nullptr) return;
   peer_->handle_poll(entries.data() + Process::poll_count);
-  peer_->channel_.kept.clear();
+  if (!ends_with_peer_) peer_->channel_.kept.clear();
 }
 
 Supervisor::Event Supervisor::next() {

@@ -85,7 +85,7 @@ def test_a_folder_as_people_save_it(proctor):
     ],
 )
 def test_tolerance_is_absolute_or_relative(proctor, output, passes):
-    verdict = proctor.io(f"print({output!r})", [("", "x 0 1000000")], "--tolerance", "1e-6")
+    verdict = proctor.io(f"print({output!r})", [("", "x 0.0 1000000.0")], "--tolerance", "1e-6")
     assert verdict["passed"] == passes
 
 

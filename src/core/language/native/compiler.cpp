@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cctype>
-#include <deque>
 
+#include "core/base/bounded_cache.h"
 #include "core/base/cache.h"
 #include "core/base/digest.h"
 #include "core/base/text.h"
@@ -98,24 +98,16 @@ class NativeRuntime : public Runtime {
   }
 
   std::shared_ptr<const Fd> known_checker(const std::string& key) {
-    const auto kept = std::ranges::find(checkers_, key, &Checker::key);
-    if (kept != checkers_.end()) return kept->program;
+    if (std::shared_ptr<const Fd> kept = checkers_.find(key)) return kept;
     const std::optional<std::string> image = cache::load("checkers", key);
-    if (!image) return nullptr;
-    if (checkers_.size() == checkers_kept) checkers_.pop_front();
-    return checkers_.emplace_back(Checker{key, load(*image)}).program;
+    return image ? checkers_.add(key, load(*image)) : nullptr;
   }
-
-  struct Checker {
-    std::string key;
-    std::shared_ptr<const Fd> program;
-  };
 
   const Compiler& compiler_;
   std::string stamp_;
   Workshop workshop_;
   sandbox::Box box_;
-  std::deque<Checker> checkers_;
+  BoundedCache<std::string, const Fd> checkers_{checkers_kept};
 };
 
 }  // namespace
