@@ -101,21 +101,13 @@ std::string_view last_line(std::string_view prompt) {
   return prompt.substr(prompt.rfind('\n') + 1);
 }
 
-// MultiPL-E cuts a completion before the braces that its tests begin by closing.
-std::string continued(const std::string& prompt, const std::string& body) {
-  std::string source = prompt + body;
-  const std::ptrdiff_t open = std::min(open_braces(bare(source)), open_braces(bare(prompt)));
-  for (std::ptrdiff_t closed = 0; closed < open; ++closed) source += "\n}";
-  return source + '\n';
-}
-
 }  // namespace
 
 std::string braced_source(const Problem& problem, const Candidate& code) {
   const std::string bare_code = bare(code.text);
   const std::optional<std::size_t> declared = declaration(bare_code, problem.entry_point);
   if (!declared && code.form == Candidate::Form::completion) {
-    return continued(problem.prompt, code.text);
+    return problem.prompt + code.text;
   }
   const std::string_view before_function =
       std::string_view(problem.prompt)
@@ -139,6 +131,14 @@ std::string braced_source(const Problem& problem, const Candidate& code) {
     if (!contains(code.text, line)) imports += cat(line, '\n');
   }
   return imports + code.text;
+}
+
+std::string closed_source(const Problem& problem, const Candidate& code) {
+  std::string source = braced_source(problem, code);
+  const std::ptrdiff_t open =
+      std::min(open_braces(bare(source)), open_braces(bare(problem.prompt)));
+  for (std::ptrdiff_t closed = 0; closed < open; ++closed) source += "\n}";
+  return source;
 }
 
 std::string imports_of(std::string_view prompt) {

@@ -25,15 +25,16 @@ TEST(WrappedProgram, OnlyOneThatNeedsAFunctionGetsOne) {
 }
 
 std::string source_of(const std::string& prompt, const std::string& code) {
-  return braced_source({.prompt = prompt, .entry_point = last_function(prompt)}, {code});
+  return closed_source({.prompt = prompt, .entry_point = last_function(prompt)}, {code});
 }
 
 TEST(BracedSource, ABodyIsClosedAsFarAsItsPromptOpened) {
   const std::string prompt = "class Problem {\n  // f('{')\n  static int f(int n) {\n";
-  EXPECT_EQ(source_of(prompt, "return \"}\".length();"), prompt + "return \"}\".length();\n}\n}\n");
-  EXPECT_EQ(source_of(prompt, "return 1; }"), prompt + "return 1; }\n}\n");
-  EXPECT_EQ(source_of(prompt, "return 1; } }"), prompt + "return 1; } }\n");
-  EXPECT_EQ(source_of(prompt, "if (n > 0) {"), prompt + "if (n > 0) {\n}\n}\n");
+  EXPECT_EQ(source_of(prompt, "return \"}\".length();"), prompt + "return \"}\".length();\n}\n}");
+  EXPECT_EQ(source_of(prompt, "return 1; }"), prompt + "return 1; }\n}");
+  EXPECT_EQ(source_of(prompt, "return 1; } }"), prompt + "return 1; } }");
+  EXPECT_EQ(source_of(prompt, prompt + "return 1;"), prompt + "return 1;\n}\n}");
+  EXPECT_EQ(source_of(prompt, "if (n > 0) {"), prompt + "if (n > 0) {\n}\n}");
 }
 
 TEST(BracedSource, ACallIsNoDeclaration) {

@@ -23,9 +23,9 @@ void read(const Value& row, Problem& problem) {
   problem.statement = problem.prompt = text_field(row, "prompt");
   if (problem.language == only_python(row)) return read_python(row, problem);
   problem.entry_point = last_function(problem.prompt);
-  problem.source = braced_source;
 
   std::string tests(trim(tests_text(row, "tests")));
+  problem.source = tests.starts_with('}') ? closed_source : braced_source;
   if (tests.starts_with('}')) tests.erase(0, 1);
   const std::string_view extension = problem.language->extensions.front();
   const std::string owner = last_class(problem.prompt);
