@@ -4,6 +4,8 @@ namespace proctor {
 namespace {
 
 constexpr Bytes budget = 1024_MiB;
+// How far past its own problem a waiting thread prepares others, in the text of their rows.
+constexpr Bytes most_text_ahead = 16_MiB;
 // Enough to make the start of the analysis negligible, and little enough to keep every core busy.
 constexpr std::size_t most_at_once = 48;
 constexpr Bytes most_text_at_once = 64_KiB;
@@ -12,41 +14,47 @@ constexpr Bytes most_text_at_once = 64_KiB;
 
 ProblemPool::ProblemPool(Judge& judge, const ProblemSet& problems, PrepareOptions options,
                          const std::vector<Demand>& demands)
-    : judge_(judge), problems_(problems), options_(options), slot_of_(problems.entries().size()) {
+    : judge_(judge),
+      problems_(problems),
+      options_(options),
+      slot_of_(problems.entries().size()),
+      prepared_(SIZE_MAX, budget, &PreparedProblem::footprint) {
+  std::size_t text = 0;
   for (const auto& [problem, uses] : demands) {
     slot_of_[problem] = slots_.size();
-    slots_.push_back({problem, uses});
+    text += problems.entries()[problem].size;
+    slots_.push_back({problem, uses, text});
   }
 }
 
 std::shared_ptr<const PreparedProblem> ProblemPool::take(std::size_t problem) {
   std::unique_lock lock(mutex_);
   Slot& slot = slots_[slot_of_[problem]];
-  while (slot.state != State::ready) {
+  std::shared_ptr<const PreparedProblem> prepared;
+  while (slot.state != State::done || !(slot.error || (prepared = prepared_.find(problem)))) {
     while (next_untouched_ < slots_.size() && slots_[next_untouched_].state != State::untouched) {
       ++next_untouched_;
     }
     if (slot.state != State::preparing) {
       prepare_from(slot_of_[problem], lock);
-    } else if (next_untouched_ < slots_.size() && held_.count < budget.count / 4) {
+    } else if (next_untouched_ < slots_.size() &&
+               slots_[next_untouched_].text_so_far < slot.text_so_far + most_text_ahead.count) {
       prepare_from(next_untouched_, lock);  // Better than waiting for the other thread.
     } else {
       changed_.wait(lock);
     }
   }
-  std::shared_ptr<const PreparedProblem> prepared = slot.prepared;
-  const std::exception_ptr error = slot.error;
-  slot.last_use = ++uses_;
-  if (--slot.uses_left == 0) drop(slot);
-  keep_to_budget();
-  if (error) std::rethrow_exception(error);
+  if (--slot.uses_left == 0) prepared_.erase(problem);
+  if (slot.error) std::rethrow_exception(slot.error);
   return prepared;
 }
 
 void ProblemPool::skip(std::size_t problem) {
   const std::scoped_lock lock(mutex_);
   Slot& slot = slots_[slot_of_[problem]];
-  if (--slot.uses_left == 0 && slot.state != State::preparing) drop(slot);
+  if (--slot.uses_left > 0) return;
+  prepared_.erase(problem);
+  if (slot.state == State::untouched) slot.state = State::done;
 }
 
 std::vector<std::size_t> ProblemPool::claim_from(std::size_t first) {
@@ -84,40 +92,21 @@ void ProblemPool::prepare_from(std::size_t first, std::unique_lock<std::mutex>& 
     });
   }
   std::vector<Value> analyses;
+  std::vector<std::shared_ptr<const PreparedProblem>> made(loaded.size());
   for (std::size_t at = 0; at < loaded.size(); ++at) {
     attempt(*owners[at], [&] {
       if (analyses.empty()) analyses = analyse_scripts(judge_, loaded);
-      owners[at]->prepared =
+      made[at] =
           std::make_shared<PreparedProblem>(judge_, std::move(loaded[at]), options_, analyses[at]);
     });
   }
   lock.lock();
-  for (const std::size_t at : claimed) {
-    Slot& slot = slots_[at];
-    slot.state = State::ready;
-    slot.last_use = uses_;
-    if (slot.prepared) held_.count += slot.prepared->footprint().count;
+  // Backwards, so that the problem that was asked for is the last to be let go.
+  for (std::size_t at = made.size(); at-- > 0;) {
+    if (made[at] && owners[at]->uses_left > 0) prepared_.add(owners[at]->problem, made[at]);
   }
+  for (const std::size_t at : claimed) slots_[at].state = State::done;
   changed_.notify_all();
-}
-
-void ProblemPool::drop(Slot& slot) {
-  if (slot.prepared) held_.count -= slot.prepared->footprint().count;
-  slot.prepared.reset();
-  slot.error = nullptr;
-  slot.state = State::dropped;
-}
-
-void ProblemPool::keep_to_budget() {
-  while (held_ > budget) {
-    Slot* oldest = nullptr;
-    for (Slot& slot : slots_) {
-      if (slot.state != State::ready || !slot.prepared || slot.last_use == uses_) continue;
-      if (oldest == nullptr || slot.last_use < oldest->last_use) oldest = &slot;
-    }
-    if (oldest == nullptr) return;
-    drop(*oldest);
-  }
 }
 
 }  // namespace proctor

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <vector>
 
+#include "core/base/bounded_cache.h"
 #include "services/dataset/prepared.h"
 #include "services/dataset/problem_set.h"
 
@@ -32,20 +33,17 @@ class ProblemPool {
   void skip(std::size_t problem);
 
  private:
-  enum class State { untouched, preparing, ready, dropped };
+  enum class State { untouched, preparing, done };
 
   struct Slot {
     std::size_t problem, uses_left;
+    std::size_t text_so_far;  ///< The size of its row and of all those before it.
     State state = State::untouched;
-    std::size_t last_use = 0;
-    std::shared_ptr<const PreparedProblem> prepared;
     std::exception_ptr error;
   };
 
   void prepare_from(std::size_t first, std::unique_lock<std::mutex>& lock);
   std::vector<std::size_t> claim_from(std::size_t first);
-  void drop(Slot& slot);
-  void keep_to_budget();
 
   Judge& judge_;
   const ProblemSet& problems_;
@@ -55,8 +53,8 @@ class ProblemPool {
   std::mutex mutex_;
   std::condition_variable changed_;
   std::vector<Slot> slots_;
-  std::size_t next_untouched_ = 0, uses_ = 0;
-  Bytes held_;
+  std::size_t next_untouched_ = 0;
+  BoundedCache<std::size_t, const PreparedProblem> prepared_;  ///< By the index in the set.
 };
 
 }  // namespace proctor
