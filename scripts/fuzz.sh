@@ -27,9 +27,9 @@ fuzz_python() {
 }
 
 fuzz_java() {
-  local version=0.30.0 classes=build-fuzz/java target=proctor.compiler.ClassFileFuzz jar path
+  local version=0.30.0 classes=build-fuzz/java target name jar path
   install_java
-  path=$classes
+  path=$classes:$TOOLS/kotlinc/lib/kotlin-stdlib.jar
   for jar in jazzer jazzer-api; do
     path+=:$TOOLS/jazzer/$jar-$version.jar
     [[ ! -f $TOOLS/jazzer/$jar-$version.jar ]] || continue
@@ -37,11 +37,14 @@ fuzz_java() {
     mvn --quiet --batch-mode dependency:copy -DoutputDirectory="$TOOLS/jazzer" \
       -Dartifact="com.code-intelligence:$jar:$version"
   done
-  javac -d "$classes" -sourcepath guest/jvm fuzz/ClassFileFuzz.java
-  mkdir -p build-fuzz/corpus/ClassFileFuzz
-  java -cp "$classes" "$target" build-fuzz/corpus/ClassFileFuzz
-  fuzz_one ClassFileFuzz "$1" java -cp "$path" com.code_intelligence.jazzer.Jazzer \
-    --target_class="$target" --instrumentation_includes='proctor.**' --reproducer_path=build-fuzz
+  javac -d "$classes" -sourcepath guest/jvm fuzz/*.java
+  for target in proctor.compiler.ClassFileFuzz proctor.link.LinkFuzz; do
+    name=${target##*.}
+    mkdir -p "build-fuzz/corpus/$name"
+    java -cp "$path" "$target" "build-fuzz/corpus/$name"
+    fuzz_one "$name" "$1" java -cp "$path" com.code_intelligence.jazzer.Jazzer \
+      --target_class="$target" --instrumentation_includes='proctor.**' --reproducer_path=build-fuzz
+  done
 }
 
 # Not guided by coverage: Jazzer.js needs a newer C library than Debian 12's.

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-pytest_plugins = ["serving", "boxline_fixtures", "solving", "learning", "browsing"]
+pytest_plugins = ["serving", "boxline_fixtures", "solving", "learning", "browsing", "jvm_samples"]
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("PROCTOR", ROOT / "build" / "proctor"))

@@ -44,6 +44,8 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler {
     current = new Driver();
     long stack = ((Number) current.request.get("stack")).longValue();
     if (current.purpose.equals("sealed_solution")) SolutionSide.serve(current.program, stack);
+    if (current.request.containsKey("repeat"))
+      new Repeats(current.channel, current.request).serve(stack);
     Thread.setDefaultUncaughtExceptionHandler(current);
     Thread thread = new Thread(null, current, "main", stack);
     thread.setContextClassLoader(current.program);
@@ -60,14 +62,15 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler {
         Runtime.getRuntime().halt(0);
       }
       if (!testing()) {
-        invokeMain();
+        invokeMain(program, request);
         return;
       }
       report = new Report(this, request);
       if (request.get("main") == null) {
         report.runSuite();
       } else {
-        invokeMain();
+        report.send("ready");
+        invokeMain(program, request);
         awaitOtherThreads();
       }
       finish(report.lateFailure());
@@ -84,6 +87,10 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler {
     if (error instanceof OutOfMemoryError || decides) fail(error);
     System.err.print("Exception in thread \"" + thread.getName() + "\" ");
     error.printStackTrace();
+  }
+
+  boolean isProgram() {
+    return purpose.equals("io");
   }
 
   boolean testing() {
@@ -130,7 +137,7 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler {
     return outermost.equals("solution") && frames.length < LONGEST_TRACE;
   }
 
-  private void invokeMain() throws ReflectiveOperationException {
+  static void invokeMain(Program program, Map<?, ?> request) throws ReflectiveOperationException {
     List<?> entry = (List<?>) request.get("main");
     Class<?> owner = program.loadClass((String) entry.get(0));
     boolean takesArguments = (Boolean) entry.get(1);

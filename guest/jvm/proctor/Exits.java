@@ -5,7 +5,7 @@ import java.util.Iterator;
 
 /**
  * Stands in for System.exit, Runtime.exit and Runtime.halt in the user's classes (see
- * `ExitPatch`). An exit that goes around it, by reflection, reports nothing and so cannot pass.
+ * `Patch`). An exit that goes around it, by reflection, reports nothing and so cannot pass.
  */
 public final class Exits {
   private Exits() {}
@@ -16,6 +16,8 @@ public final class Exits {
 
   public static void exit(int code) {
     Driver driver = Driver.current;
+    if (Repeats.current != null) Repeats.current.exit(code);
+    if (driver.isProgram()) System.exit(code);
     StackTraceElement[] frames = new Throwable().getStackTrace();
     StackWalker walker = StackWalker.getInstance(StackWalker.Option.SHOW_HIDDEN_FRAMES);
     if (!walker.walk(stack -> isTestsOwn(driver.program, stack.iterator()))) {

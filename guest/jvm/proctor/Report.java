@@ -75,7 +75,6 @@ public final class Report implements TestSide.Listener {
 
   @Override
   public void lost() {
-    signal("exited", "the solution's process ended before the tests did");
     end("lost");
   }
 

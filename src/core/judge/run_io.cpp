@@ -6,6 +6,7 @@
 #include "core/judge/checker.h"
 #include "core/judge/interactor.h"
 #include "core/judge/output_comparison.h"
+#include "core/judge/warm_cases.h"
 #include "core/value/wire.h"
 
 namespace proctor {
@@ -40,12 +41,14 @@ class IoRun {
     const std::optional<Program> program = trial_.build(Purpose::standard_io);
     if (!program) return;
     const std::string request = wire::frame(program->request);
+    if (!interactor_) warm_.emplace(trial_, *program, tests_.cases.size());
     for (std::size_t index = 0; index < tests_.cases.size(); ++index) {
       CaseResult& result = trial_.verdict.cases[index];
       run_case(*program, request, tests_.cases[index], result);
       if (result.status == Status::time_limit) break;
       if (result.status != Status::passed && trial_.settings.fail_fast) break;
     }
+    if (warm_) warm_->finish();
     if (checker_) checker_->conclude();
     // Each case has its own, as `got`.
     trial_.verdict.output.clear();
@@ -76,6 +79,7 @@ class IoRun {
   }
 
   Outcome run_alone(const Program& program, std::string_view request, const IoTests::Case& test) {
+    if (auto output = warm_->output(test.input)) return {std::nullopt, std::move(output)};
     const Bytes room = std::max(sandbox::Streams().output_limit, Bytes{2 * test.answer.size()});
     sandbox::Process process(*program.box, program.job,
                              {.input = test.input, .output_limit = room, .output_kept = room});
@@ -111,6 +115,7 @@ class IoRun {
   const IoTests& tests_;
   std::optional<Checker> checker_;
   std::optional<Interactor> interactor_;
+  std::optional<WarmCases> warm_;
 };
 
 }  // namespace

@@ -70,14 +70,17 @@ public final class CompileServer {
 
   private Object[] build(String purpose, Sources sources) throws Exception {
     List<ClassFile> files = new Classes(compiler.compile(sources.all, Map.of())).all();
+    boolean isProgram = purpose.equals("io");
+    boolean repeatable = isProgram && Repeatable.is(files);
     Map<String, Object> classes = new LinkedHashMap<>();
     for (ClassFile file : files) {
-      byte[] code = purpose.equals("io") ? file.bytes : new Patch(file).exits().result();
+      byte[] code = isProgram && !repeatable ? file.bytes : new Patch(file).exits().result();
       classes.put(file.name, sources.describe(file, code));
     }
     Map<String, Object> program =
         new HashMap<>(Map.of("classes", classes, "sources", sources.describe()));
-    if (purpose.equals("io")) {
+    if (repeatable) program.put("repeatable", true);
+    if (isProgram) {
       program.put("main", new EntryPoints(files, sources).ofSolution());
       if (program.get("main") == null)
         throw new Compiler.Rejected("the solution has no main function");

@@ -2,7 +2,6 @@ package proctor.junit;
 
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,24 +21,24 @@ final class Cases implements TestExecutionListener {
   private final boolean failFast;
   private final Set<TestIdentifier> reported = new HashSet<>();
 
-  /** In a run of deferred tests, the first failure of each method, which is one case; else null. */
-  private final Map<String, Map<String, Object>> byMethod;
-
-  private boolean anyRan;
-
-  Cases(Report report, TestPlan plan, boolean deferred, boolean failFast) {
+  Cases(Report report, TestPlan plan, boolean failFast) {
     this.report = report;
     this.plan = plan;
     this.failFast = failFast;
-    byMethod = deferred ? new LinkedHashMap<>() : null;
   }
 
+  /** "Class.method", which also holds the place of the method's rows, as "Class.method::[2]". */
   static String nameOf(MethodSource method) {
     return withoutPackage(method.getClassName()) + "." + method.getMethodName();
   }
 
+  /** JUnit 4 gives a row the source of its method, and shows it as "method[2]". */
+  static String nameOf(MethodSource method, String shown) {
+    boolean isRow = shown.startsWith(method.getMethodName() + "[");
+    return nameOf(method) + (isRow ? "::" + shown.substring(method.getMethodName().length()) : "");
+  }
+
   void announce() {
-    if (byMethod != null) return;
     List<String> names = new ArrayList<>();
     for (TestIdentifier root : plan.getRoots()) {
       for (TestIdentifier test : testsBelow(root)) names.add(name(test));
@@ -47,28 +46,16 @@ final class Cases implements TestExecutionListener {
     report.send("plan", names);
   }
 
-  void conclude(boolean othersFollow) {
-    if (byMethod != null) {
-      byMethod.forEach((name, failure) -> report.send("case", name, failure));
-    } else if (!anyRan && !othersFollow) {
-      report.end("end", Failures.of("incomplete", "every test was skipped"));
-    }
-  }
-
   @Override
   public void executionStarted(TestIdentifier test) {
-    if (test.isTest() && byMethod == null) report.send("start", name(test));
+    if (test.isTest()) report.send("start", name(test));
   }
 
   @Override
   public void executionSkipped(TestIdentifier test, String reason) {
     for (TestIdentifier each : unreported(test)) {
       reported.add(each);
-      if (byMethod == null) {
-        report.send("skipped", name(each), String.valueOf(reason));
-      } else {
-        byMethod.putIfAbsent(methodName(each), null);
-      }
+      report.send("skipped", name(each), String.valueOf(reason));
     }
   }
 
@@ -94,16 +81,11 @@ final class Cases implements TestExecutionListener {
       failure = Failures.of("incomplete", "the solution asked for the test to be skipped");
     }
     if (failure == null && !test.isTest()) return;
-    anyRan = true;
     for (TestIdentifier each : unreported(test)) {
       reported.add(each);
-      if (byMethod == null) {
-        report.send("case", name(each), failure);
-      } else {
-        byMethod.putIfAbsent(methodName(each), failure);
-      }
+      report.send("case", name(each), failure);
     }
-    if (failure != null && failFast && byMethod == null) report.end("end", (Object) null);
+    if (failure != null && failFast) report.end("end", (Object) null);
   }
 
   /** What shares the fate of a test or a container: its tests that are still open, or itself. */
@@ -122,26 +104,15 @@ final class Cases implements TestExecutionListener {
     return tests;
   }
 
-  private String methodName(TestIdentifier test) {
-    MethodSource method = methodOf(test);
-    if (method != null) return nameOf(method);
-    return plan.getParent(test).filter(this::isInMethod).map(this::methodName).orElse(name(test));
-  }
-
   private boolean isInMethod(TestIdentifier test) {
     return methodOf(test) != null || plan.getParent(test).filter(this::isInMethod).isPresent();
   }
 
-  /** As "Class.method", "Class.method[2]" in JUnit 4, and "Class.method [2] a, b" in JUnit 5. */
   private String name(TestIdentifier test) {
     TestIdentifier parent = plan.getParent(test).orElse(null);
-    if (parent != null && isInMethod(parent)) return name(parent) + " " + test.getDisplayName();
+    if (parent != null && isInMethod(parent)) return name(parent) + "::" + test.getDisplayName();
     MethodSource method = methodOf(test);
-    if (method != null) {
-      String shown = test.getDisplayName();
-      boolean isRow = shown.startsWith(method.getMethodName() + "[");
-      return nameOf(method) + (isRow ? shown.substring(method.getMethodName().length()) : "");
-    }
+    if (method != null) return nameOf(method, test.getDisplayName());
     Object source = test.getSource().orElse(null);
     if (!(source instanceof ClassSource) || test.isTest()) return test.getDisplayName();
     return withoutPackage(((ClassSource) source).getClassName());

@@ -29,7 +29,10 @@ public final class Platform implements Report.Suite {
     PostDiscoveryFilter filter = test -> {
       MethodSource method = methodOf(test);
       if (method == null) return FilterResult.included("");
-      if (only != null) return FilterResult.includedIf(only.contains(Cases.nameOf(method)));
+      if (only != null) {
+        return FilterResult.includedIf(only.contains(Cases.nameOf(method))
+            || only.contains(Cases.nameOf(method, test.getDisplayName())));
+      }
       Object obstacle = obstacles.get(method.getMethodName());
       if (obstacle != null) deferred.put(Cases.nameOf(method), obstacle);
       return FilterResult.includedIf(obstacle == null);
@@ -41,12 +44,13 @@ public final class Platform implements Report.Suite {
     TestPlan plan = launcher.discover(
         selecting(suites, (List<?>) request.get("engines")).filters(filter).build());
 
-    Cases cases = new Cases(report, plan, only != null, (Boolean) request.get("fail_fast"));
+    Cases cases = new Cases(report, plan, (Boolean) request.get("fail_fast"));
     if (!plan.containsTests() && deferred.isEmpty()) report.end("unfit", "JUnit finds no test");
+    report.send("ready");
+    report.send("resumable");
     cases.announce();
     deferred.forEach((name, obstacle) -> report.send("deferred", name, obstacle));
     launcher.execute(plan, cases);
-    cases.conclude(!deferred.isEmpty());
   }
 
   static Launcher launcher() {

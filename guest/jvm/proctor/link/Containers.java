@@ -104,6 +104,17 @@ final class Containers {
     }
   }
 
+  /** Whether a copy of the value would be of this type. */
+  static boolean copyIs(Class<?> type, Object value) {
+    if (List.of(Object.class, List.class, Set.class, Map.class).contains(type)) return true;
+    Object[] kind = describe(value);
+    try {
+      return type.isInstance(create((String) kind[0], kind[1]));
+    } catch (ReflectiveOperationException none) {
+      return false;
+    }
+  }
+
   /** No longer than a frame could fill. */
   static Object array(Class<?> component, int length) {
     int width = component.isPrimitive() ? Packing.width(component) : 4;

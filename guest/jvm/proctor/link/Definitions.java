@@ -77,7 +77,7 @@ final class Definitions {
     boolean container = value instanceof Collection || value instanceof Map;
     if (container && !types.role(type).equals("support")) {
       boolean copied = isPlainContainer(value) && !(value instanceof BlockingQueue)
-          && (Types.isOfJdk(declared) || !declared.isInstance(value));
+          && Containers.copyIs(declared, value);
       return !copied ? null : value instanceof Map ? Shape.MAP : Shape.COLLECTION;
     }
     return isTrusted(type) && !Types.isRecord(type) && isData(type) ? Shape.FIELDS : null;

@@ -3,6 +3,8 @@ package proctor.link;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
@@ -21,14 +23,14 @@ public final class SolutionSide extends Side implements Thread.UncaughtException
   /** Let go when the heap is full, so that there is room to say so. */
   private byte[] reserve = new byte[1 << 16];
 
-  private SolutionSide(Program program, long stack) throws IOException {
-    super(-1, program, new FileInputStream("/proc/self/fd/5"),
-        new FileOutputStream("/proc/self/fd/6", true), stack);
+  SolutionSide(Program program, InputStream in, OutputStream out, long stack) {
+    super(-1, program, in, out, stack);
   }
 
   /** Serves the tests until they are gone. */
   public static void serve(Program program, long stack) throws IOException {
-    SolutionSide side = new SolutionSide(program, stack);
+    SolutionSide side = new SolutionSide(program, new FileInputStream("/proc/self/fd/5"),
+        new FileOutputStream("/proc/self/fd/6", true), stack);
     Remote.side = side;
     Thread.setDefaultUncaughtExceptionHandler(side);
     Relay.install(side);

@@ -10,6 +10,7 @@
 #include "core/language/jvm/compile_server.h"
 #include "core/language/jvm/libraries.h"
 #include "core/language/jvm/project.h"
+#include "core/value/wire.h"
 
 namespace proctor::jvm {
 namespace {
@@ -106,7 +107,7 @@ class JvmRuntime : public Runtime {
     if (!project.refusal.empty()) return CompileError{project.refusal};
 
     const Value message = compile_request(request, project);
-    const std::variant<Value, CompileError> reply = server_->ask(message);
+    const std::variant<Value, CompileError>& reply = compile(message);
     if (const auto* error = std::get_if<CompileError>(&reply)) return *error;
     const Value& answer = std::get<Value>(reply);
     const std::string& kind = answer.at(0).text();
@@ -127,6 +128,16 @@ class JvmRuntime : public Runtime {
     spec.drivers = sandbox::Drivers(toolchain_.driver.files(
         driver_key(toolchain_), [&] { return compile_driver(toolchain_, spec); }));
     server_.emplace(spec, server_job(), compiler_archive_.path());
+  }
+
+  /// A run that starts again after a case has cut it short is not compiled again.
+  const std::variant<Value, CompileError>& compile(const Value& message) {
+    std::string encoded = wire::encode(message);
+    if (encoded != last_request_) {
+      last_reply_ = server_->ask(message);
+      last_request_ = std::move(encoded);
+    }
+    return last_reply_;
   }
 
   Program alone(const BuildRequest& request, const Project& project, const Value& compiled) {
@@ -228,6 +239,8 @@ class JvmRuntime : public Runtime {
   ClassArchive compiler_archive_, runner_archive_;
   std::string shown_archive_;  ///< The runner's, as the tests' box was made with it.
   bool first_ = true;
+  std::string last_request_;
+  std::variant<Value, CompileError> last_reply_;
   std::optional<CompileServer> server_;
   std::optional<sandbox::Box> box_, tests_box_, solution_box_;
   std::optional<Program> solution_side_;
