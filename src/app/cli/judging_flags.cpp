@@ -45,11 +45,18 @@ void JudgingFlags::declare(Flags& flags) {
   flags.option("--integrity", "MODE", integrity, "auto, sealed or shared (auto)");
   flags.option("--isolation", "TIER", isolation, "auto, namespaces, landlock or none (auto)");
   flags.option("--python", "PATH", python, "The interpreter (python3 on PATH)");
+  flags.repeated("--library", "PATH", libraries, "A jar, a folder of jars, or a node_modules");
   flags.toggle("--fail-fast", fail_fast, "Stop at the first failing case");
 }
 
 JudgeOptions JudgingFlags::options() const {
-  return {.isolation = parse_isolation(isolation), .toolchains = {.python = python.value_or("")}};
+  JudgeOptions options{.isolation = parse_isolation(isolation),
+                       .toolchains = {.python = python.value_or("")}};
+  for (const std::string& path : libraries) {
+    if (!exists(path)) throw InputError(cat("--library: there is no '", path, '\''));
+    options.toolchains.libraries.push_back(real_path(path));
+  }
+  return options;
 }
 
 RunSettings JudgingFlags::settings() const {

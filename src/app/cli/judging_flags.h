@@ -14,6 +14,7 @@ struct JudgingFlags {
   RunSettings settings() const;
 
   std::optional<std::string> timeout, memory, integrity, isolation, python;
+  std::vector<std::string> libraries;
   bool fail_fast = false;
 };
 

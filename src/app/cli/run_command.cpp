@@ -1,23 +1,19 @@
-#include <map>
+#include <algorithm>
 
 #include "app/cli/judging_flags.h"
 #include "app/cli/terminal.h"
 #include "app/cli/verdict_text.h"
-#include "core/base/digest.h"
 #include "core/base/text.h"
 #include "features/eval/report/junit.h"
 #include "features/eval/report/output_file.h"
 #include "services/dataset/exercism.h"
 #include "services/dataset/io_cases.h"
+#include "services/request/file_tree.h"
+#include "services/request/project.h"
+#include "services/request/tests_source.h"
 
 namespace proctor::cli {
 namespace {
-
-constexpr Bytes largest_source = 32_MiB;
-
-File read_source(const std::string& path, std::string_view role) {
-  return {base_name(path), read_input(path, role, largest_source)};
-}
 
 class RunCommand : public Command {
  public:
@@ -26,14 +22,17 @@ class RunCommand : public Command {
                 "proctor run --solution solution.py --tests test_solution.py") {}
 
   void declare(Flags& flags) override {
-    flags.required("--solution", "FILE", solution_, "The code to judge");
-    flags.option("--tests", "FILE", tests_, "Tests as a program");
+    flags.required("--solution", "FILE|DIR", solution_, "The code to judge");
+    flags.repeated("--tests", "FILE|DIR", tests_,
+                   "Tests as a program, with their fixtures and settings");
     flags.option("--cases", "FILE", cases_, "Tests as data, like Exercism's canonical-data.json");
     flags.option("--io", "DIR|FILE", io_, "Tests as standard input and output");
     flags.option("--language", "NAME", language_,
                  "python, typescript, java or kotlin (by extension)");
     flags.repeated("--support", "FILE", support_,
                    "Source that the tests and the solution can import");
+    flags.option("--runner", "NAME", runner_, "The test runner (told from the tests)");
+    flags.option("--reference", "FILE|DIR", reference_, "A solution that is trusted to be right");
     flags.option("--entry", "CLASS", entry_,
                  "The class of the tests that has main (the file's name)");
     flags.option("--checker", "FILE", checker_,
@@ -54,14 +53,25 @@ class RunCommand : public Command {
     JudgeOptions options = judging_.options();
     options.hidden = secret_paths();
 
-    Submission submission{.solution = read_source(solution_, "the solution")};
-    const Language& language = language_ ? language_named(*language_) : language_of_file(solution_);
-    submission.language = language.name;
-    for (const std::string& path : support_) {
-      submission.support.push_back(read_source(path, "the support file"));
+    request::Project project =
+        request::read_project({solution_, tests_, support_, reference_, options.hidden});
+    if (reference_) options.hidden.push_back(real_path(*reference_));
+    const Language& language = language_of(project);
+    std::vector<std::string> trusted;
+    for (const auto* files : {&project.tests, &project.support}) {
+      for (const File& file : *files) trusted.push_back(file.name);
     }
-    const Tests tests = read_tests(language);
-    check_names(options.hidden);
+    Tests tests = request::make_tests(read_tests(project, language), language);
+    tests.notes.insert(tests.notes.end(), project.notes.begin(), project.notes.end());
+    if (is_folder(solution_)) {
+      if (std::ranges::none_of(project.solution,
+                               [&](auto& file) { return language.is_source(file.name); })) {
+        throw InputError(cat("the folder '", solution_, "' has no ", language.name, " file"));
+      }
+      project.solution = request::with_main_first(std::move(project.solution), language, trusted);
+    }
+    const Submission submission =
+        request::as_submission(std::move(project.solution), language, std::move(project.support));
 
     std::optional<report::OutputFile> junit;
     if (junit_) {
@@ -93,17 +103,18 @@ class RunCommand : public Command {
 
  private:
   void check_combination() const {
-    if (tests_.has_value() + cases_.has_value() + io_.has_value() != 1) {
+    if (static_cast<int>(!tests_.empty()) + cases_.has_value() + io_.has_value() != 1) {
       throw InputError("give exactly one of --tests, --cases and --io");
     }
     if (checker_ && !io_) throw InputError("--checker goes with --io");
-    if (tolerance_ && tests_) throw InputError("--tolerance goes with --io or --cases");
+    if (runner_ && tests_.empty()) throw InputError("--runner goes with --tests");
+    if (tolerance_ && !tests_.empty()) throw InputError("--tolerance goes with --io or --cases");
     if (tolerance_ && checker_) throw InputError("give --tolerance or --checker, not both");
   }
 
   std::vector<std::string> secret_paths() const {
     std::vector<std::string> paths;
-    for (const auto* path : {&tests_, &cases_, &io_, &checker_}) {
+    for (const auto* path : {&cases_, &io_, &checker_}) {
       if (*path) paths.push_back(real_path(**path));
     }
     if (io_) {
@@ -113,48 +124,45 @@ class RunCommand : public Command {
         if (!is_within(target, paths.front())) paths.push_back(target);
       }
     }
+    for (const std::string& path : tests_) paths.push_back(real_path(path));
     return paths;
   }
 
-  // The source files share one folder, which the solution can read.
-  void check_names(const std::vector<std::string>& secrets) const {
-    std::vector<std::string> sources = support_;
-    sources.push_back(solution_);
-    std::map<std::string, std::string> by_name;
-    if (tests_) by_name[base_name(*tests_)] = *tests_;
-    for (const std::string& path : sources) {
-      for (const std::string& secret : secrets) {
-        if (secret.empty() || real_path(path) != secret) continue;
-        throw InputError(cat("'", path, "' holds the tests, so the solution may not have it too"));
-      }
-      const std::string& other = by_name.emplace(base_name(path), path).first->second;
-      if (real_path(other) != real_path(path)) {
-        throw InputError(cat("'", other, "' and '", path, "' have the same name: rename one"));
-      }
+  // The tests have the first word on a project's language, as they are trusted.
+  const Language& language_of(const request::Project& project) const {
+    if (language_) return language_named(*language_);
+    if (!is_folder(solution_)) return language_of_file(solution_);
+    for (const auto* files : {&project.tests, &project.solution}) {
+      if (const Language* language = request::language_of_tree(*files)) return *language;
     }
+    return language_of_file(solution_);
   }
 
-  Tests read_tests(const Language& language) const {
-    std::optional<double> tolerance;
-    if (tolerance_) tolerance = parse_number("--tolerance", *tolerance_);
-    if (tolerance.value_or(0) < 0) throw InputError("--tolerance must not be negative");
-    if (cases_) return exercise_tests(read_exercise(*cases_), language, tolerance);
-    if (io_) {
-      Tests tests = read_io_cases(*io_);
-      auto& io = std::get<IoTests>(tests.content);
-      io.tolerance = tolerance;
-      if (checker_) io.checker = read_source(*checker_, "the checker");
-      return tests;
+  request::TestsSource read_tests(request::Project& project, const Language& language) const {
+    request::TestsSource source;
+    if (tolerance_) source.tolerance = parse_number("--tolerance", *tolerance_);
+    if (source.tolerance.value_or(0) < 0) throw InputError("--tolerance must not be negative");
+    if (checker_) source.checker = request::read_source(*checker_, "the checker");
+    if (cases_) {
+      source.content = read_exercise(*cases_);
+    } else if (io_) {
+      source.content = read_io_cases(*io_);
+    } else {
+      TestProgram program = request::as_test_program(std::move(project.tests), language);
+      program.entry = entry_.value_or("");
+      program.runner = runner_.value_or("");
+      program.reference = project.reference.size() > 1
+                              ? request::with_main_first(project.reference, language)
+                              : project.reference;
+      source.content = std::move(program);
     }
-    const File file = read_source(*tests_, "the tests");
-    if (trim(file.content).empty()) throw InputError(cat("the tests '", *tests_, "' are empty"));
-    return {ProgramTests{{.file = file, .entry = entry_.value_or("")}}, sha256(file.content)};
+    return source;
   }
 
   std::string solution_;
-  std::optional<std::string> tests_, cases_, io_, language_, entry_, checker_, tolerance_, reveal_,
-      junit_;
-  std::vector<std::string> support_;
+  std::optional<std::string> cases_, io_, language_, entry_, runner_, reference_, checker_,
+      tolerance_, reveal_, junit_;
+  std::vector<std::string> tests_, support_;
   JudgingFlags judging_;
 };
 

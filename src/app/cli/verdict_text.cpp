@@ -44,6 +44,11 @@ std::string failure_text(const CaseResult& result, const Verdict& verdict) {
              row("why", result.message), row("at", result.traceback), '\n');
 }
 
+std::string integrity_text(const Verdict& verdict) {
+  const bool partly = verdict.integrity == Integrity::shared && verdict.sealed_cases() > 0;
+  return cat(name(verdict.integrity), partly ? cat(" (", verdict.sealed_cases(), " sealed)") : "");
+}
+
 }  // namespace
 
 std::string details(const Verdict& verdict) {
@@ -59,6 +64,8 @@ std::string details(const Verdict& verdict) {
   std::string rest =
       row("why", verdict.message) + row("stdout", verdict.output) + row("stderr", verdict.errors);
   for (const std::string& note : verdict.notes) rest += row("note", note);
+  for (const Signal& signal : verdict.signals)
+    rest += row("signal", cat(signal.kind, ": ", signal.detail));
   return rest.empty() ? out : cat(out, rest, '\n');
 }
 
@@ -69,9 +76,10 @@ std::string verdict_text(const Verdict& verdict, Reveal reveal) {
       reveal == Reveal::full ? details(verdict) : "",
       paint(passed ? Colour::green : Colour::red, cat(passed ? "✓ " : "✗ ", name(verdict.status))),
       "  ", verdict.passed(), '/', verdict.cases.size(), " passed",
-      not_run > 0 ? cat(", ", not_run, " not run") : "", "  ",
+      not_run > 0 ? cat(", ", not_run, " not run") : "",
+      verdict.skipped() > 0 ? cat(", ", verdict.skipped(), " of them skipped") : "", "  ",
       paint(Colour::dim,
-            cat(name(verdict.integrity), " · ", name(verdict.isolation), " · ", verdict.toolchain,
+            cat(integrity_text(verdict), " · ", name(verdict.isolation), " · ", verdict.toolchain,
                 " · ", fixed(verdict.wall.count() * 1000, 0), " ms")),
       '\n');
 }

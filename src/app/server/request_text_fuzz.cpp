@@ -1,7 +1,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "features/hosting/times.h"
+#include "core/base/calendar.h"
 #include "services/http/server/target.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -12,9 +12,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   for (const std::string_view segment : path_segments(request.path)) {
     if (segment.empty() || percent_decode(segment).size() > segment.size()) std::abort();
   }
-  const auto time = proctor::hosting::from_iso(text);
-  const bool has_four_digit_year = time >= 0 && time < proctor::hosting::from_iso("9999-01-01");
-  if (has_four_digit_year && proctor::hosting::from_iso(proctor::hosting::to_iso(*time)) != time)
+  const auto time = proctor::calendar::from_iso(text);
+  const bool has_four_digit_year = time >= 0 && time < proctor::calendar::from_iso("9999-01-01");
+  if (has_four_digit_year && proctor::calendar::from_iso(proctor::calendar::to_iso(*time)) != time)
     std::abort();
   return 0;
 }

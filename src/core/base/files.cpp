@@ -31,7 +31,7 @@ Fd open_input(const std::string& path, std::string_view role) {
   return file;
 }
 
-std::string read_input(const std::string& path, std::string_view role, Bytes limit) {
+std::string read_bytes(const std::string& path, std::string_view role, Bytes limit) {
   const Fd file = open_input(path, role);
   std::string content;
   std::array<char, 65536> chunk;
@@ -41,7 +41,11 @@ std::string read_input(const std::string& path, std::string_view role, Bytes lim
     content.append(chunk.data(), static_cast<std::size_t>(count));
     if (content.size() > limit.count) refuse(path, role, "it is larger than " + to_string(limit));
   }
-  return without_bom(std::move(content));
+  return content;
+}
+
+std::string read_input(const std::string& path, std::string_view role, Bytes limit) {
+  return without_bom(read_bytes(path, role, limit));
 }
 
 std::optional<std::string> try_read_file(const std::string& path) {

@@ -19,7 +19,10 @@ struct File {
 /// Opens a file that the user named; `role` ("the solution") goes into the InputError.
 Fd open_input(const std::string& path, std::string_view role);
 
-/// Reads such a file whole, as text without a byte order mark. Refuses one larger than `limit`.
+/// Reads such a file whole. Refuses one larger than `limit`.
+std::string read_bytes(const std::string& path, std::string_view role, Bytes limit);
+
+/// The same, as text without a byte order mark.
 std::string read_input(const std::string& path, std::string_view role, Bytes limit = 256_MiB);
 
 std::optional<std::string> try_read_file(const std::string& path);

@@ -1,8 +1,8 @@
 #include "core/judge/judge.h"
 
-#include "core/base/digest.h"
 #include "core/base/text.h"
 #include "core/judge/lanes.h"
+#include "core/judge/project_files.h"
 #include "core/judge/run_calls.h"
 #include "core/judge/run_io.h"
 #include "core/judge/run_program.h"
@@ -42,7 +42,8 @@ Verdict run(Trial trial, const Tests& tests) {
 
 }  // namespace
 
-Judge::Judge(JudgeOptions options) : lanes_(std::make_unique<Lanes>(std::move(options))) {}
+Judge::Judge(JudgeOptions options)
+    : toolchain_options_(options.toolchains), lanes_(std::make_unique<Lanes>(std::move(options))) {}
 
 Judge::~Judge() = default;
 
@@ -54,19 +55,24 @@ Verdict Judge::judge(const Submission& submission, const Tests& tests,
   language.require(kind_of(tests));
   const std::string& version = toolchain(language).version;
   const Clock::time_point began = Clock::now();
+  const std::optional<Intruders> intruders = find_intruders(submission, tests);
   Verdict verdict;
   lanes_->with_lane([&](Lane& lane) {
     if (settings.integrity == Integrity::sealed && lane.isolation() == sandbox::Isolation::none) {
       throw InputError("a verdict cannot be sealed with --isolation none");
     }
-    verdict = run({lane, language, submission, settings}, tests);
+    verdict = run({lane, language, intruders ? intruders->rest : submission, settings}, tests);
   });
   verdict.wall = Clock::now() - began;
   verdict.notes.insert(verdict.notes.end(), tests.notes.begin(), tests.notes.end());
   verdict.language = language.name;
   verdict.toolchain = version;
-  verdict.solution_sha256 = sha256(submission.solution.content);
-  verdict.tests_sha256 = tests.sha256;
+  if (intruders) {
+    for (const std::string& path : intruders->changed) {
+      verdict.signal("planted_file", path + " has the name of a trusted file, and was left out");
+    }
+  }
+  sign(verdict, submission, tests, settings, toolchain_options_);
   return verdict;
 }
 

@@ -58,6 +58,7 @@ class Judge {
 
  private:
   class Lanes;
+  ToolchainOptions toolchain_options_;
   std::unique_ptr<Lanes> lanes_;
 };
 

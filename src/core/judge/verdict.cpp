@@ -94,6 +94,8 @@ Value to_json(const Verdict& verdict, Reveal reveal) {
   const Value usage = Value::Map{{"cpu_ms", milliseconds(verdict.cpu)},
                                  {"wall_ms", milliseconds(verdict.wall)},
                                  {"peak_memory_bytes", verdict.peak_memory.count}};
+  Value::Map digests{{"solution", verdict.solution_sha256}, {"tests", verdict.tests_sha256}};
+  if (!verdict.settings_sha256.empty()) digests.emplace_back("settings", verdict.settings_sha256);
   return Value::Map{{"schema", 1},
                     {"status", name(verdict.status)},
                     {"passed", verdict.passed()},
@@ -111,8 +113,7 @@ Value to_json(const Verdict& verdict, Reveal reveal) {
                     {"usage", usage},
                     {"language", verdict.language},
                     {"toolchain", verdict.toolchain},
-                    {"sha256", Value::Map{{"solution", verdict.solution_sha256},
-                                          {"tests", verdict.tests_sha256}}}};
+                    {"sha256", std::move(digests)}};
 }
 
 }  // namespace proctor

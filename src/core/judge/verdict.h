@@ -54,6 +54,7 @@ struct Verdict {
   Bytes peak_memory;
   std::string language, toolchain;
   std::string solution_sha256, tests_sha256;
+  std::string settings_sha256;  ///< Empty where every setting had its default.
 
   std::vector<Signal> signals;
 

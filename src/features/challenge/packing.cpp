@@ -1,5 +1,7 @@
 #include "features/challenge/packing.h"
 
+#include "core/value/fields.h"
+
 namespace proctor::challenge {
 namespace {
 
@@ -25,8 +27,8 @@ Value pack(const Verdict& verdict) {
   Value::List cases;
   for (const CaseResult& one : verdict.cases) {
     cases.emplace_back(Value::List{one.name, name(one.status), boxed(one.input),
-                                   boxed(one.expected), boxed(one.got), one.message,
-                                   one.traceback});
+                                   boxed(one.expected), boxed(one.got), one.message, one.traceback,
+                                   one.integrity == Integrity::sealed, one.skipped});
   }
   return Value::Map{{"status", name(verdict.status)},
                     {"cases", cases},
@@ -42,20 +44,33 @@ Value pack(const Verdict& verdict) {
                     {"language", verdict.language},
                     {"toolchain", verdict.toolchain},
                     {"solution", verdict.solution_sha256},
-                    {"tests", verdict.tests_sha256}};
+                    {"tests", verdict.tests_sha256},
+                    {"settings", verdict.settings_sha256},
+                    {"signals", to_json(verdict.signals, Reveal::full)}};
 }
 
 Verdict unpack_verdict(const Value& packed) {
+  const auto integrity = static_cast<Integrity>(packed["integrity"].integer());
   std::vector<CaseResult> cases;
   for (const Value& one : packed["cases"].items()) {
     cases.push_back({one.at(0).text(), status_in(one.at(1)), unboxed(one.at(2)), unboxed(one.at(3)),
                      unboxed(one.at(4)), one.at(5).text(), one.at(6).text()});
+    // Version 0.1.0 stored seven items, and an integrity for the whole verdict only.
+    const bool is_whole = one.items().size() > 7;
+    const bool sealed = is_whole ? one.at(7).boolean() : integrity == Integrity::sealed;
+    cases.back().integrity = sealed ? Integrity::sealed : Integrity::shared;
+    cases.back().skipped = is_whole && one.at(8).boolean();
+  }
+  const FieldReader added(packed);
+  std::vector<Signal> signals;
+  for (const Value& signal : added.list("signals")) {
+    signals.push_back({signal["kind"].text(), signal["detail"].text()});
   }
   return {.status = status_in(packed["status"]),
           .cases = std::move(cases),
           .message = packed["message"].text(),
           .notes = packed["notes"].texts(),
-          .integrity = static_cast<Integrity>(packed["integrity"].integer()),
+          .integrity = integrity,
           .isolation = static_cast<sandbox::Isolation>(packed["isolation"].integer()),
           .output = packed["output"].text(),
           .errors = packed["errors"].text(),
@@ -65,7 +80,9 @@ Verdict unpack_verdict(const Value& packed) {
           .language = packed["language"].text(),
           .toolchain = packed["toolchain"].text(),
           .solution_sha256 = packed["solution"].text(),
-          .tests_sha256 = packed["tests"].text()};
+          .tests_sha256 = packed["tests"].text(),
+          .settings_sha256 = added.text("settings").value_or(""),
+          .signals = std::move(signals)};
 }
 
 Value pack(const RunSettings& settings) {

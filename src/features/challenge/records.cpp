@@ -1,5 +1,6 @@
 #include "features/challenge/records.h"
 
+#include "core/base/calendar.h"
 #include "core/base/digest.h"
 #include "core/base/text.h"
 #include "core/value/wire.h"
@@ -10,11 +11,6 @@ namespace {
 
 Value blob(const Value& value) { return Value::bytes(wire::encode(value)); }
 Value from_blob(const Value& column) { return wire::decode(column.text(), wire::trusted_bounds); }
-
-std::int64_t now() {
-  using namespace std::chrono;
-  return duration_cast<milliseconds>(system_clock::now().time_since_epoch()).count();
-}
 
 Entry entry_in(const store::Row& row) {
   return {Challenge::unpack(from_blob(row.at(0))), row.at(1).text()};
@@ -36,7 +32,7 @@ Value::Map ScoredAttempt::to_json() const {
 
 void Records::add(const Entry& entry, const Suite& withheld) {
   database_.run("INSERT INTO challenges VALUES (?, ?, ?, ?, ?)",
-                {entry.challenge.id, now(), entry.folder, blob(entry.challenge.pack()),
+                {entry.challenge.id, calendar::now(), entry.folder, blob(entry.challenge.pack()),
                  blob(withheld.pack())});
 }
 
@@ -88,7 +84,7 @@ std::vector<ScoredAttempt> Records::attempts(const std::string& id) {
 
 ScoredAttempt Records::begin(const std::string& id, const std::string& code,
                              std::int64_t confidence, const RunSettings& settings) {
-  ScoredAttempt attempt{id, 1, now(), confidence, sha256(code)};
+  ScoredAttempt attempt{id, 1, calendar::now(), confidence, sha256(code)};
   database_.transaction([&] {
     for (const ScoredAttempt& earlier : attempts(id)) {
       attempt.number = earlier.number + 1;

@@ -59,7 +59,9 @@ Verdict run_withheld(const Challenge& challenge, const Suite& withheld, Judge& j
   } catch (const MissingToolchain&) {
     throw;
   } catch (const InputError&) {
-    throw InputError(cat("the withheld tests cannot be run as they are", advice));
+    const bool sealed = settings.integrity == Integrity::sealed;
+    throw InputError(
+        cat("the withheld tests cannot be run ", sealed ? "sealed" : "as they are", advice));
   } catch (const JudgeError&) {
     throw JudgeError(cat("proctor failed while running the withheld tests", advice));
   }
@@ -72,12 +74,11 @@ ScoredAttempt submit(const Challenge& challenge, const std::string& code, std::i
   }
   judge.toolchain(*challenge.language);
   // Settings that can never be met would leave the attempt unscored for ever.
-  RunSettings kept = settings;
-  if (kept.integrity == Integrity::sealed) {
-    challenge.test(judge, "", kept);
-    kept.integrity.reset();
+  if (settings.integrity == Integrity::sealed) {
+    challenge.test(judge, "", settings);
+    run_withheld(challenge, records.withheld(challenge.id), judge, "", settings);
   }
-  const ScoredAttempt attempt = records.begin(challenge.id, code, confidence, kept);
+  const ScoredAttempt attempt = records.begin(challenge.id, code, confidence, settings);
   score_waiting(challenge, records, judge, attempt.number);
   return records.attempts(challenge.id).at(static_cast<std::size_t>(attempt.number - 1));
 }

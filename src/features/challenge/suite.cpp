@@ -1,9 +1,10 @@
 #include "features/challenge/suite.h"
 
-#include "core/base/digest.h"
 #include "core/base/text.h"
+#include "core/value/fields.h"
 #include "core/value/json.h"
 #include "services/dataset/io_cases.h"
+#include "services/request/tests_source.h"
 
 namespace proctor::challenge {
 namespace {
@@ -21,22 +22,8 @@ Suite io_suite(const std::string& path) {
   return {Suite::Kind::io, {"io.json", json::write(document) + '\n'}};
 }
 
-IoTests io_tests(const Suite& suite) {
-  const Value document = json::parse(suite.file.content);
-  IoTests tests;
-  for (const Value& input : document["inputs"].items()) {
-    const std::size_t at = tests.cases.size();
-    tests.cases.push_back({cat(at + 1), input.text(), document["outputs"].at(at).text()});
-  }
-  return tests;
-}
-
 bool lists_inputs(const Value& document) {
-  if (!document.is_map()) return false;
-  for (const auto& entry : document.entries()) {
-    if (lower(entry.first.text()) == "inputs") return true;
-  }
-  return false;
+  return document.is_map() && FieldReader(document, FieldReader::Leniency::any_case).has("inputs");
 }
 
 }  // namespace
@@ -68,12 +55,9 @@ Exercise Suite::exercise() const { return parse_exercise(file.content, file.name
 
 Tests Suite::tests(const Language& language, std::optional<double> tolerance,
                    const Suite* before) const {
-  if (kind == Kind::program) return {ProgramTests{{.file = file}}, sha256(file.content)};
-  if (kind == Kind::io) {
-    IoTests io = io_tests(*this);
-    io.tolerance = tolerance;
-    return {std::move(io), sha256(file.content)};
-  }
+  if (kind == Kind::program) return request::make_tests({TestProgram{file}}, language);
+  if (kind == Kind::io)
+    return request::make_tests({parse_io_cases(file.content, file.name), tolerance}, language);
   Exercise all = exercise();
   std::set<std::size_t> left_out;
   if (before != nullptr && before->kind == Kind::cases) {
@@ -81,13 +65,16 @@ Tests Suite::tests(const Language& language, std::optional<double> tolerance,
     all.cases.insert(all.cases.begin(), earlier.begin(), earlier.end());
     while (left_out.size() < earlier.size()) left_out.insert(left_out.size());
   }
-  return exercise_tests(all, language, tolerance, left_out);
+  return request::make_tests(
+      {.content = std::move(all), .tolerance = tolerance, .left_out = std::move(left_out)},
+      language);
 }
 
 Value::List Suite::examples(const Language& language) const {
   Value::List examples;
   if (kind == Kind::io) {
-    for (const IoTests::Case& test : io_tests(*this).cases) {
+    const Tests all = tests(language, {});
+    for (const IoTests::Case& test : std::get<IoTests>(all.content).cases) {
       examples.emplace_back(
           Value::Map{{"name", test.name}, {"input", test.input}, {"expected", test.answer}});
     }

@@ -1,8 +1,8 @@
 #include "features/hosting/event_log.h"
 
+#include "core/base/calendar.h"
 #include "core/base/text.h"
 #include "core/value/json.h"
-#include "features/hosting/times.h"
 
 namespace proctor::hosting {
 
@@ -15,7 +15,8 @@ EventLog::EventLog(store::Database& database, std::string session)
 
 void EventLog::add(const char* type, Value::Map more) {
   const std::lock_guard lock(mutex_);
-  more.insert(more.begin(), {{"seq", last_ + 1}, {"at", to_iso(now())}, {"type", type}});
+  more.insert(more.begin(),
+              {{"seq", last_ + 1}, {"at", calendar::to_iso(calendar::now())}, {"type", type}});
   const Value event = std::move(more);
   database_.run("INSERT INTO session_events VALUES (?, ?, ?, ?, ?)",
                 {session_, last_ + 1, type, event["data"]["runId"], json::write(event)});

@@ -1,7 +1,6 @@
 #include "features/hosting/fields.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/base/text.h"
 #include "core/value/json.h"
@@ -27,71 +26,20 @@ bool is_set(const Value& value) {
 
 }  // namespace
 
-Body::Body(Value object, std::string_view name) : object_(std::move(object)) {
-  if (!object_.is_map()) refuse(name, "a JSON object");
+bool mentions(const FieldReader& body, std::string_view key) {
+  return body.object().find(key) != nullptr;
 }
 
-std::optional<bool> Body::flag(std::string_view key) const {
-  const Value& value = object_[key];
-  if (value.is_null()) return std::nullopt;
-  if (value.kind() != Kind::boolean) refuse(key, "true or false");
-  return value.boolean();
-}
-
-std::optional<std::int64_t> Body::whole(std::string_view key, std::int64_t least,
-                                        std::int64_t most) const {
-  const Value& value = object_[key];
-  if (value.is_null()) return std::nullopt;
-  const double real = value.is_number() ? value.real() : NAN;
-  if (real != std::floor(real) || real < static_cast<double>(least) ||
-      real > static_cast<double>(most)) {
-    refuse(key, cat("a whole number from ", least, " to ", most));
-  }
-  return static_cast<std::int64_t>(real);
-}
-
-std::optional<double> Body::number(std::string_view key, double least, double most) const {
-  const Value& value = object_[key];
-  if (value.is_null()) return std::nullopt;
-  if (value.is_number() && value.real() >= least && value.real() <= most) return value.real();
-  refuse(key, cat("a number from ", least, " to ", most));
-}
-
-std::optional<std::string> Body::text(std::string_view key, std::size_t longest) const {
-  const Value& value = object_[key];
-  if (value.is_null()) return std::nullopt;
-  if (!value.is_string()) refuse(key, "a string");
-  std::size_t length = 0;
-  for (std::string_view rest = value.text(); longest != SIZE_MAX && !rest.empty();) {
-    take_character(rest);
-    if (++length > longest) refuse(key, cat("at most ", longest, " characters long"));
-  }
-  return value.text();
-}
-
-std::string Body::needed_text(std::string_view key, std::size_t longest) const {
-  std::string found = text(key, longest).value_or("");
-  if (trim(found).empty()) refuse(key, "given, as a string that is not empty");
+std::string needed_text(const FieldReader& body, std::string_view key, std::size_t longest) {
+  std::string found = body.required_text(key, longest);
+  if (trim(found).empty()) body.reject(key, "must not be empty");
   return found;
 }
 
-std::vector<std::string> Body::texts(std::string_view key, std::size_t most) const {
-  const Value& value = object_[key];
-  if (value.is_null()) return {};
-  if (!value.is_sequence() || value.items().size() > most ||
-      !std::ranges::all_of(value.items(), &Value::is_string)) {
-    refuse(key, cat("a list of up to ", most, " strings"));
-  }
-  return value.texts();
-}
-
-shell::Variables Body::variables(std::string_view key) const {
-  const Value& given = object_[key];
-  if (given.is_null()) return {};
-  if (!given.is_map()) refuse(key, "a JSON object");
+shell::Variables variables(const FieldReader& body, std::string_view key) {
   shell::Variables variables;
   std::size_t size = 0;
-  for (const auto& [name, value] : given.entries()) {
+  for (const auto& [name, value] : body.entries(key)) {
     if (!value.is_string() && !value.is_number() && value.kind() != Kind::boolean) {
       refuse(cat(key, '.', shorten(name.text(), 100)), "a string, a number or a boolean");
     }
@@ -106,9 +54,9 @@ shell::Variables Body::variables(std::string_view key) const {
   return variables;
 }
 
-void Body::refuse_if_set(std::initializer_list<const char*> keys) const {
+void refuse_if_set(const FieldReader& body, std::initializer_list<const char*> keys) {
   for (const char* key : keys) {
-    if (!is_set(object_[key])) continue;
+    if (!is_set(body[key])) continue;
     throw server::HttpError(501, "not_supported", cat("proctor does not support '", key, '\''));
   }
 }

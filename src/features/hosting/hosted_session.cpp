@@ -76,7 +76,7 @@ void HostedSession::start(Sandboxes::Running sandbox, const char* event) {
   const std::vector<std::string> setup = record()["setup"].texts();
   change({{"status", "RUNNING"},
           {"workspacePath", sandbox->workspace_path()},
-          {"startedAt", now()},
+          {"startedAt", calendar::now()},
           {"stoppedAt", nullptr},
           {"stopReason", nullptr},
           {"setupStatus", setup.empty() ? "none" : "running"},
@@ -85,7 +85,7 @@ void HostedSession::start(Sandboxes::Running sandbox, const char* event) {
     const std::lock_guard lock(mutex_);
     sandbox_ = sandbox;
     stopping_ = {};
-    active_until_ = now();
+    active_until_ = calendar::now();
   }
   log_lifecycle(event, {});
   if (setup.empty()) return;
@@ -140,11 +140,12 @@ void HostedSession::halt(const char* reason) {
   if (record().is("setupStatus", "running")) {
     change({{"setupStatus", "failed"}, {"setupError", "the server stopped"}});
   }
-  const Time runtime = std::min(now(), expiry(before)) - before["startedAt"].integer();
+  const calendar::Time runtime =
+      std::min(calendar::now(), expiry(before)) - before["startedAt"].integer();
   // First, so that a stream that ends with the session has it.
   log_lifecycle("stopped", reason);
   change({{"status", "STOPPED"},
-          {"stoppedAt", now()},
+          {"stoppedAt", calendar::now()},
           {"earlierRuntime", before["earlierRuntime"].integer() + runtime}});
 }
 
@@ -156,26 +157,30 @@ void HostedSession::erase(const char* reason) {
   events_.erase();
   Value::Map names = record()["env"].entries();
   for (auto& entry : names) entry.second = "";
-  change({{"status", "DELETED"}, {"deletedAt", now()}, {"deleteReason", reason}, {"env", names}});
+  change({{"status", "DELETED"},
+          {"deletedAt", calendar::now()},
+          {"deleteReason", reason},
+          {"env", names}});
 }
 
-void HostedSession::update(const Body& changes) {
+void HostedSession::update(const FieldReader& changes) {
   const std::lock_guard transition(transition_);
   sandbox();
   change(read_session_update(changes, record()));
-  if (changes.mentions("idleTimeout")) count_as_active(now());
+  if (mentions(changes, "idleTimeout")) count_as_active(calendar::now());
 }
 
 void HostedSession::stop_if_due() {
   const std::unique_lock transition(transition_, std::try_to_lock);
   const StoredObject current = record();
   if (!transition || !current.is("status", "RUNNING")) return;
-  if (now() >= expiry(current)) return halt("timeout");
+  if (calendar::now() >= expiry(current)) return halt("timeout");
   if (current["idleTimeout"].is_null() || activities_ > 0) return;
   std::unique_lock lock(mutex_);
-  const Time idle_at = active_until_ + current["idleTimeout"].integer() * second;
+  const calendar::Time idle_at =
+      active_until_ + current["idleTimeout"].integer() * calendar::second;
   lock.unlock();
-  if (now() >= idle_at) halt("idle");
+  if (calendar::now() >= idle_at) halt("idle");
 }
 
 Sandboxes::Running HostedSession::sandbox() const {
@@ -198,7 +203,7 @@ std::stop_token HostedSession::stopping() const {
   return stopping_.get_token();
 }
 
-void HostedSession::count_as_active(Time until) {
+void HostedSession::count_as_active(calendar::Time until) {
   const std::lock_guard lock(mutex_);
   active_until_ = std::max(active_until_, until);
 }
@@ -230,7 +235,7 @@ void HostedSession::log_command(const std::string& text, const shell::Result& re
                                 Value::Map data) {
   data.emplace_back("exitCode", or_null(result.exit_code));
   events_.add("exec", {{"text", shorten(text, longest_logged_command)},
-                       {"durationMs", milliseconds(result.duration)},
+                       {"durationMs", calendar::milliseconds(result.duration)},
                        {"data", std::move(data)}});
 }
 

@@ -23,7 +23,7 @@ class HostedSession {
     Activity(const Activity&) = delete;
     Activity& operator=(const Activity&) = delete;
     ~Activity() {
-      session_.count_as_active(now());
+      session_.count_as_active(calendar::now());
       --session_.activities_;
     }
 
@@ -45,7 +45,7 @@ class HostedSession {
   void resume();
   void stop(const char* reason);
   void erase(const char* reason);
-  void update(const Body& changes);
+  void update(const FieldReader& changes);
   void stop_if_due();
 
   /// Throws unless the session is running.
@@ -54,7 +54,7 @@ class HostedSession {
   shell::Workspace files() const;
   /// Signalled when the session next stops.
   std::stop_token stopping() const;
-  void count_as_active(Time until);
+  void count_as_active(calendar::Time until);
 
   /// False if the setup commands are still running after that long.
   bool wait_for_setup(Seconds patience);
@@ -82,7 +82,7 @@ class HostedSession {
   StoredObject record_;
   Sandboxes::Running sandbox_;
   std::stop_source stopping_;
-  Time active_until_ = 0;
+  calendar::Time active_until_ = 0;
   std::atomic<int> activities_ = 0;
   std::jthread setup_;
 };

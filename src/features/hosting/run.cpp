@@ -10,14 +10,15 @@ using agent::Ending;
 
 constexpr int most_messages = 50;
 constexpr std::size_t longest_note = 2000;
-constexpr Time time_to_resume = day / 24;
-constexpr Time time_to_resume_after_restart = 7 * day;
+constexpr calendar::Time time_to_resume = calendar::day / 24;
+constexpr calendar::Time time_to_resume_after_restart = 7 * calendar::day;
 
-Value::Map failure(std::string_view code, std::string_view cause, Time resumable_for = 0) {
+Value::Map failure(std::string_view code, std::string_view cause,
+                   calendar::Time resumable_for = 0) {
   return {{"status", "failed"},
           {"errorCode", code},
           {"error", cause},
-          {"resumableUntil", resumable_for > 0 ? Value(now() + resumable_for) : Value()}};
+          {"resumableUntil", resumable_for > 0 ? Value(calendar::now() + resumable_for) : Value()}};
 }
 
 Value::Map interruption() {
@@ -175,7 +176,8 @@ agent::Outcome Run::converse(const model::Endpoint& endpoint, agent::Conversatio
 }
 
 void Run::finish(Value::Map ending) {
-  ending.insert(ending.end(), {{"finishedAt", to_iso(now())}, {"handover", nullptr}});
+  ending.insert(ending.end(),
+                {{"finishedAt", calendar::to_iso(calendar::now())}, {"handover", nullptr}});
   // Before the run is seen to be over, so that whoever waits for it finds the session stopped.
   if (const Value until = Value(ending)["resumableUntil"]; !until.is_null()) {
     session_->count_as_active(until.integer());
@@ -201,7 +203,7 @@ void Run::pause(const Value& reason) {
     throw server::HttpError(409, "invalid_state", "the run is " + record_["status"].text());
   }
   handovers_.push_back({{"type", "handover"},
-                        {"at", to_iso(now())},
+                        {"at", calendar::to_iso(calendar::now())},
                         {"by", "user"},
                         {"text", reason.is_null() ? "" : reason}});
   change({{"status", "paused"}, {"handover", Value::Map{{"by", "user"}, {"reason", reason}}}});
@@ -209,15 +211,16 @@ void Run::pause(const Value& reason) {
       Value::Map{{"type", "status"}, {"status", "paused"}, {"by", "user"}, {"reason", reason}});
 }
 
-void Run::resume(const Body& request) {
+void Run::resume(const FieldReader& request) {
   const std::string note(trim(request.text("note", longest_note).value_or("")));
   Value::Map changes = read_limits(request);
-  request.refuse_if_set({"variables"});
+  refuse_if_set(request, {"variables"});
   const std::lock_guard control(control_);
   std::unique_lock lock(mutex_);
   if (record_.is("status", "paused")) {
     if (!note.empty()) post(note);
-    handovers_.push_back({{"type", "resume"}, {"at", to_iso(now())}, {"by", "user"}});
+    handovers_.push_back(
+        {{"type", "resume"}, {"at", calendar::to_iso(calendar::now())}, {"by", "user"}});
     changes.insert(changes.end(), {{"status", "running"}, {"handover", nullptr}});
     change(changes);
     return feed_.publish(Value::Map{{"type", "status"}, {"status", "running"}, {"by", "user"}});
@@ -250,7 +253,7 @@ void Run::cancel() {
 Value Run::post(const std::string& text) {
   const std::int64_t number = record_["messageCount"].integer() + 1;
   const std::string id = cat("msg_", id_.substr(id_.find('_') + 1), '_', number);
-  const std::string at = to_iso(now());
+  const std::string at = calendar::to_iso(calendar::now());
   Value::List inbox = record_["inbox"].items();
   inbox.push_back(Value::strings({id, text, at}));
   change({{"inbox", inbox}, {"messageCount", number}});

@@ -19,7 +19,7 @@ class Run {
 
   void begin(const model::Endpoint& endpoint);
   void pause(const Value& reason);
-  void resume(const Body& request);
+  void resume(const FieldReader& request);
   void cancel();
   Value send_message(const std::string& text);
 

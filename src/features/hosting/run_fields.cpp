@@ -10,7 +10,7 @@ constexpr const char* key_source = "project";
 
 Value resumable(const StoredObject& run) {
   if (!is_resumable(run)) return {};
-  return Value::Map{{"until", to_iso(run["resumableUntil"].integer())}};
+  return Value::Map{{"until", calendar::to_iso(run["resumableUntil"].integer())}};
 }
 
 Value describe_model(const model::Endpoint& endpoint) {
@@ -43,7 +43,7 @@ Value describe_provider(const char* id, const char* name) {
 
 }  // namespace
 
-StoredObject read_run_spec(const Body& spec) {
+StoredObject read_run_spec(const FieldReader& spec) {
   if (spec.text("mode").value_or("tools") != "tools") {
     throw InputError("mode must be tools: proctor's sessions have no screen");
   }
@@ -55,7 +55,7 @@ StoredObject read_run_spec(const Body& spec) {
   }
   if (!spec["output"].is_null()) agent::check_schema(spec["output"]);
   StoredObject run(Value::Map{
-      {"task", spec.needed_text("task")},
+      {"task", needed_text(spec, "task")},
       {"output", spec["output"]},
       {"provider", spec["provider"]},
       {"model", or_null(spec.text("model", 500))},
@@ -65,16 +65,16 @@ StoredObject read_run_spec(const Body& spec) {
       {"messageCount", 0},
       {"inbox", Value::List{}}});
   run.set(read_limits(spec));
-  spec.refuse_if_set({"variables", "credentials"});
+  refuse_if_set(spec, {"variables", "credentials"});
   return run;
 }
 
-Value::Map read_limits(const Body& body) {
+Value::Map read_limits(const FieldReader& body) {
   Value::Map limits;
-  if (body.mentions("maxSteps")) {
+  if (mentions(body, "maxSteps")) {
     limits.emplace_back("maxSteps", or_null(body.whole("maxSteps", 1, 1000)));
   }
-  if (body.mentions("maxCostUsd")) {
+  if (mentions(body, "maxCostUsd")) {
     limits.emplace_back("maxCostUsd", or_null(body.number("maxCostUsd", 0.01, 100)));
   }
   return limits;
@@ -123,19 +123,19 @@ bool is_working(const StoredObject& run) {
 }
 
 bool is_resumable(const StoredObject& run) {
-  return !run["resumableUntil"].is_null() && run["resumableUntil"].integer() > now();
+  return !run["resumableUntil"].is_null() && run["resumableUntil"].integer() > calendar::now();
 }
 
-Value::Map summarize_run(const StoredObject& run, Time session_expiry) {
+Value::Map summarize_run(const StoredObject& run, calendar::Time session_expiry) {
   Value::Map wire;
   run.copy_to(wire, {"id", "status", "sessionId", "provider", "model"});
-  wire.insert(
-      wire.end(),
-      {{"sessionExpiresAt", to_iso(session_expiry)}, {"keySource", key_source}, {"mode", "tools"}});
+  wire.insert(wire.end(), {{"sessionExpiresAt", calendar::to_iso(session_expiry)},
+                           {"keySource", key_source},
+                           {"mode", "tools"}});
   return wire;
 }
 
-Value describe_run(const StoredObject& run, Time session_expiry, Value::List steps) {
+Value describe_run(const StoredObject& run, calendar::Time session_expiry, Value::List steps) {
   Value::Map wire = summarize_run(run, session_expiry);
   run.copy_to(wire, {"task", "maxSteps", "maxCostUsd", "maxConsecutiveErrors", "result",
                      "resultText", "output", "error", "errorCode", "usage", "handover", "taskId",

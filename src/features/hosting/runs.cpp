@@ -27,7 +27,7 @@ Runs::Handle Runs::remember(StoredObject record) {
   return in_memory_[id] = std::make_shared<Run>(database_, std::move(session), std::move(record));
 }
 
-Value Runs::create(const Body& spec) {
+Value Runs::create(const FieldReader& spec) {
   StoredObject record = read_run_spec(spec);
   const std::optional<std::string> session_id = spec.text("sessionId");
   const Value& session_spec = spec["session"];
@@ -38,7 +38,8 @@ Value Runs::create(const Body& spec) {
   if (session_id) {
     session = sessions_.find(*session_id);
   } else {
-    const Body given(session_spec.is_null() ? Value::Map{} : session_spec, "session");
+    const FieldReader given(session_spec.is_null() ? Value::Map{} : session_spec,
+                            FieldReader::Leniency::exact, "session");
     own_session = read_session_spec(given, own_session_seconds);
   }
   // Only now, so that a refusal leaves no session running.
@@ -51,7 +52,7 @@ Value Runs::create(const Body& spec) {
               {"sessionId", session->id()},
               {"provider", name(endpoint.api)},
               {"model", endpoint.model},
-              {"createdAt", to_iso(now())}});
+              {"createdAt", calendar::to_iso(calendar::now())}});
   std::unique_lock lock(mutex_);
   const Handle run = remember(record);
   lock.unlock();

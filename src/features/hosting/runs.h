@@ -13,7 +13,7 @@ class Runs {
   Runs(store::Database& database, Sessions& sessions);
 
   /// Gives the reply to the request.
-  Value create(const Body& spec);
+  Value create(const FieldReader& spec);
   /// Throws 404.
   Handle find(const std::string& id);
   Value list(const server::Request& request);

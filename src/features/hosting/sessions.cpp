@@ -8,20 +8,21 @@ namespace proctor::hosting {
 namespace {
 
 constexpr std::chrono::milliseconds watch_interval{250};
-constexpr Time retention_interval = day / 24;
+constexpr calendar::Time retention_interval = calendar::day / 24;
 
-Time query_time(const server::Request& request, const char* name, Time fallback,
-                Time into_the_day) {
+calendar::Time query_time(const server::Request& request, const char* name, calendar::Time fallback,
+                          calendar::Time into_the_day) {
   const std::optional<std::string> text = request.query(name);
   if (!text) return fallback;
-  if (const std::optional<Time> time = from_iso(*text, into_the_day)) return *time;
+  if (const std::optional<calendar::Time> time = calendar::from_iso(*text, into_the_day))
+    return *time;
   throw InputError(cat(name, " must be a time such as 2025-01-31T12:00:00Z"));
 }
 
 /// The last row of a page. Durations are those at the moment of the first page.
 struct Cursor {
   std::int64_t key = INT64_MIN, row = 0;
-  Time moment = now();
+  calendar::Time moment = calendar::now();
 };
 
 Cursor read_cursor(const std::optional<std::string>& text) {
@@ -52,7 +53,7 @@ Value::List read_filter(const server::Request& request) {
           text,
           escaped.substr(1, escaped.size() - 2),
           query_time(request, "from", 0, 0),
-          query_time(request, "to", INT64_MAX, day - 1)};
+          query_time(request, "to", INT64_MAX, calendar::day - 1)};
 }
 
 }  // namespace
@@ -67,7 +68,7 @@ Sessions::Sessions(const Host& host) : database_(host.database), sandboxes_(host
 Sessions::Handle Sessions::create(StoredObject spec) {
   Sandboxes::Running sandbox = sandboxes_.start_new();
   const std::string id = base_name(sandbox->files().folder());
-  spec.set({{"id", id}, {"createdAt", now()}, {"earlierRuntime", 0}});
+  spec.set({{"id", id}, {"createdAt", calendar::now()}, {"earlierRuntime", 0}});
   auto session = std::make_shared<HostedSession>(database_, sandboxes_, std::move(spec));
   {
     const std::lock_guard lock(mutex_);
@@ -136,11 +137,11 @@ void Sessions::watch(const std::stop_token& stop) {
   std::mutex unshared;
   std::unique_lock lock(unshared);
   std::condition_variable_any sleeper;
-  for (Time next_deletion = 0; !stop.stop_requested();) {
+  for (calendar::Time next_deletion = 0; !stop.stop_requested();) {
     try {
       for (const Handle& session : in_memory()) session->stop_if_due();
-      if (now() >= next_deletion) {
-        next_deletion = now() + retention_interval;
+      if (calendar::now() >= next_deletion) {
+        next_deletion = calendar::now() + retention_interval;
         delete_expired();
       }
     } catch (const std::exception& error) {
@@ -151,7 +152,7 @@ void Sessions::watch(const std::stop_token& stop) {
 }
 
 void Sessions::delete_expired() {
-  const Time limit = now() - retention_days * day;
+  const calendar::Time limit = calendar::now() - retention_days * calendar::day;
   for (const store::Row& row :
        database_.run("SELECT id FROM sessions WHERE status = 'STOPPED' AND started < ?", {limit})) {
     const Handle session = find(row.at(0).text());

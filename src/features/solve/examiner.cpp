@@ -7,6 +7,7 @@
 #include "core/base/text.h"
 #include "core/language/guest_files.h"
 #include "core/value/json.h"
+#include "services/request/tests_source.h"
 
 namespace proctor::solve {
 namespace {
@@ -56,9 +57,10 @@ Examiner::Examiner(const Spec& spec, const Language& language, const Withheld& w
                    JudgeOptions options, const RunSettings& settings)
     : language_(language),
       settings_(settings),
-      all_(exercise_tests(spec.exercise, language, std::nullopt)),
+      all_(request::make_tests({spec.exercise}, language)),
       judge_(with_hidden(std::move(options), spec, language)) {
-  if (!withheld.empty()) visible_ = exercise_tests(spec.exercise, language, std::nullopt, withheld);
+  if (!withheld.empty())
+    visible_ = request::make_tests({.content = spec.exercise, .left_out = withheld}, language);
 }
 
 Verdict Examiner::judge(const std::string& solution, const Tests& tests) {

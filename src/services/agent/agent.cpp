@@ -4,6 +4,7 @@
 #include <array>
 #include <ctime>
 
+#include "core/base/calendar.h"
 #include "core/base/text.h"
 #include "core/value/json.h"
 #include "services/agent/answer.h"
@@ -131,7 +132,7 @@ class Stretch {
     const std::string_view thought = trim(reply.message.text);
     if (agent_.hooks.on_event && !reply.message.calls.empty() && !thought.empty()) {
       agent_.hooks.on_event(
-          Value::Map{{"type", "thought"}, {"text", thought}, {"at", timestamp()}});
+          Value::Map{{"type", "thought"}, {"text", thought}, {"at", calendar::iso_now()}});
     }
   }
 
@@ -193,7 +194,7 @@ class Stretch {
   }
 
   void record(const char* type, Value::Map step, bool carries_usage) {
-    step.insert(step.begin(), {{"type", type}, {"n", ++talk_.steps}, {"at", timestamp()}});
+    step.insert(step.begin(), {{"type", type}, {"n", ++talk_.steps}, {"at", calendar::iso_now()}});
     if (carries_usage) {
       step.emplace_back("usage",
                         usage_json(std::exchange(talk_.unreported, {}), agent_.endpoint.price));
@@ -237,15 +238,6 @@ Value usage_json(const model::Usage& usage, const std::optional<model::Price>& p
   return Value::Map{{"inputTokens", usage.input_tokens},
                     {"outputTokens", usage.output_tokens},
                     {"costUsd", price ? Value(cost(usage, *price)) : Value()}};
-}
-
-std::string timestamp() {
-  timespec now{};
-  std::tm date{};
-  ::clock_gettime(CLOCK_REALTIME, &now);
-  std::array<char, 32> text{};
-  std::strftime(text.data(), text.size(), "%FT%T.", ::gmtime_r(&now.tv_sec, &date));
-  return cat(text.data(), cat(1000 + now.tv_nsec / 1'000'000).substr(1), 'Z');
 }
 
 }  // namespace proctor::agent

@@ -83,7 +83,4 @@ Outcome run(const Agent& agent, Conversation& conversation);
 /// `{inputTokens, outputTokens, costUsd}`; the cost is null without a price.
 Value usage_json(const model::Usage& usage, const std::optional<model::Price>& price);
 
-/// The present time, as steps give it: "2025-01-31T12:00:00.000Z".
-std::string timestamp();
-
 }  // namespace proctor::agent

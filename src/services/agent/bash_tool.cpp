@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "core/base/calendar.h"
 #include "core/base/text.h"
 #include "core/value/json.h"
 #include "services/agent/output.h"
@@ -21,7 +22,7 @@ ToolResult run_command(const Agent& agent, const Value& input, int step) {
   const auto emit = [&agent](Value::Map event) {
     if (agent.hooks.on_event) agent.hooks.on_event(std::move(event));
   };
-  emit({{"type", "exec"}, {"command", text}, {"at", timestamp()}});
+  emit({{"type", "exec"}, {"command", text}, {"at", calendar::iso_now()}});
 
   Excerpt excerpt(output_head.count, output_tail.count);
   std::map<std::string, std::string> unfinished;

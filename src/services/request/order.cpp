@@ -6,14 +6,16 @@
 #include "core/sandbox/cancellation.h"
 #include "services/dataset/fence.h"
 #include "services/dataset/summary.h"
-#include "services/request/fields.h"
+#include "services/request/file_tree.h"
+#include "services/request/limits.h"
 
 namespace proctor::request {
 namespace {
 
-constexpr std::array<std::string_view, 3> form_fields = {"solution", "completion", "reply"};
-constexpr std::array<std::string_view, 7> other_fields = {
-    "solution_name", "support", "timeout", "memory", "integrity", "fail_fast", "reveal"};
+constexpr auto form_fields =
+    std::to_array<std::string_view>({"solution", "completion", "reply", "files"});
+constexpr auto other_fields = std::to_array<std::string_view>(
+    {"solution_name", "support", "timeout", "memory", "integrity", "fail_fast", "reveal"});
 
 bool among(const auto& names, const Value& key) {
   return std::ranges::find(names, key.text()) != names.end();
@@ -30,58 +32,67 @@ void check_names(const Value& request) {
   }
 }
 
-RunSettings read_settings(const Value& request, RunSettings settings) {
+RunSettings read_settings(const FieldReader& request, RunSettings settings) {
   settings.timeout = seconds_of(request, "timeout").value_or(settings.timeout);
   if (const Value& memory = request["memory"]; !memory.is_null()) {
     const bool counted = memory.kind() == Value::Kind::integer;
-    if (!counted && !memory.is_string()) refuse_field(request, "memory", "a size such as \"512M\"");
+    if (!counted && !memory.is_string()) request.refuse("memory", "a size such as \"512M\"");
     settings.memory = checked_memory(parse_bytes(counted ? cat(memory.integer()) : memory.text()));
   }
-  if (const auto mode = choice_of(request, "integrity", {"sealed", "shared", "auto"})) {
+  if (const auto mode = request.choice("integrity", {"sealed", "shared", "auto"})) {
     settings.integrity = *mode == 2 ? std::nullopt : std::optional(static_cast<Integrity>(*mode));
   }
-  if (const Value& fail_fast = request["fail_fast"]; !fail_fast.is_null()) {
-    if (fail_fast.kind() != Value::Kind::boolean) refuse_field(request, "fail_fast", "a boolean");
-    settings.fail_fast = fail_fast.boolean();
-  }
+  settings.fail_fast = request.flag("fail_fast").value_or(settings.fail_fast);
   return settings;
 }
 
-Submission read_submission(const Value& request, std::string_view form, const Suite& suite) {
+Submission read_submission(const FieldReader& request, std::string_view form, const Suite& suite) {
   const Language& language = suite.language();
-  const std::optional<std::string> name = text_of(request, "solution_name");
-  Submission submission{std::string(language.name),
-                        {checked_path(name ? *name : language.solution_file),
-                         without_bom(text_of(request, form).value_or(""))}};
-  std::vector<std::string> names = {submission.solution.name};
-  if (!suite.file_name().empty()) names.push_back(suite.file_name());
-  for (const auto& [path, content] : object_of(request, "support")) {
-    if (!content.is_string()) refuse_field(request, "support", "an object of names and sources");
-    names.push_back(checked_path(path.text()));
-    submission.support.push_back({names.back(), without_bom(content.text())});
+  std::vector<File> support = tree_from(request.entries("support"), "support"), files;
+  std::vector<std::string> names = suite.file_names();
+  for (const File& file : support) names.push_back(file.name);
+  const std::optional<std::string> name = request.text("solution_name");
+  if (form == "files" && suite.is_problem()) {
+    // The problem knows which file is the main one.
+    return {
+        std::string(language.name), {}, std::move(support), tree_from(request.entries(form), form)};
   }
+  if (form == "files") {
+    files = with_main_first(tree_from(request.entries(form), form), language, names);
+    if (name) {
+      const auto main = std::ranges::find(files, checked_path(*name), &File::name);
+      if (main != files.end()) std::iter_swap(files.begin(), main);
+    }
+  } else {
+    files = {{checked_path(name ? *name : language.solution_file),
+              without_bom(request.required_text(form))}};
+  }
+  names.push_back(files.front().name);
   require_distinct(names);
-  for (const std::string& path : names) {
-    if (contains(path, "/")) throw InputError(cat("the file name '", path, "' has a folder"));
+  return as_submission(std::move(files), language, std::move(support));
+}
+
+Submission submission_for(const Order& order, const PreparedProblem& problem) {
+  const Submission& given = order.submission;
+  const auto form =
+      order.form == Order::Form::solution ? Candidate::Form::solution : Candidate::Form::completion;
+  Candidate candidate{given.solution.content, form, order.names_language ? given.language : "",
+                      given.files};
+  if (order.form == Order::Form::reply) {
+    candidate.text = code_in_reply(candidate.text, order.suite->language(), problem.entry_points());
   }
+  Submission submission = problem.submission(candidate);
+  if (order.names_solution) submission.solution.name = given.solution.name;
+  submission.support.insert(submission.support.end(), given.support.begin(), given.support.end());
   return submission;
 }
 
-Submission submission_for(const Order& order, const std::optional<PreparedProblem>& problem) {
+Submission submission_for(const Order& order) {
   Submission submission = order.submission;
   std::string& code = submission.solution.content;
   const Language& language = order.suite->language();
-  if (order.form == Order::Form::reply) {
-    code = code_in_reply(code, language,
-                         problem ? problem->entry_points() : std::vector<std::string>());
-  }
-  if (problem) {
-    const auto form = order.form == Order::Form::solution ? Candidate::Form::solution
-                                                          : Candidate::Form::completion;
-    code = problem->submission({code, form, submission.language}).solution.content;
-  } else if (order.form == Order::Form::completion) {
-    code = fenced_code(code, language, {}).value_or(code);
-  }
+  if (order.form == Order::Form::reply) code = code_in_reply(code, language, {});
+  if (order.form == Order::Form::completion) code = fenced_code(code, language, {}).value_or(code);
   return submission;
 }
 
@@ -116,28 +127,34 @@ Answer Answer::of_exception() {
 
 Order Orders::read(const Value& request) {
   check_names(request);
-  return read(request, suites_.of(request));
+  return read(FieldReader(request), suites_.of(request));
 }
 
-Order Orders::read(const Value& request, std::shared_ptr<Suite> suite) const {
-  const auto given = [&](std::string_view name) { return !request[name].is_null(); };
+Order Orders::read(const FieldReader& request, std::shared_ptr<Suite> suite) const {
+  const auto given = [&](std::string_view name) { return request.has(name); };
   if (std::ranges::count_if(form_fields, given) != 1) {
-    throw InputError("give exactly one of 'solution', 'completion' and 'reply'");
+    throw InputError(
+        "give exactly one of 'solution', 'completion' and 'reply', or 'files' for 'solution'");
   }
   const auto* form = std::ranges::find_if(form_fields, given);
   const auto detail = static_cast<Order::Detail>(
-      choice_of(request, "reveal", {"class", "summary", "full"}).value_or(2));
+      request.choice("reveal", {"class", "summary", "full"}).value_or(2));
   // A data set's problem is judged as in `eval`, and other tests as in `run`.
   RunSettings defaults = defaults_;
   defaults.fail_fast = defaults.fail_fast || suite->is_problem();
   defaults.describe_passed = detail == Order::Detail::full && !suite->is_problem();
   Submission submission = read_submission(request, *form, *suite);
-  return {std::move(suite), static_cast<Order::Form>(form - form_fields.begin()),
-          std::move(submission), read_settings(request, defaults), detail};
+  return {std::move(suite),
+          static_cast<Order::Form>(form - form_fields.begin()),
+          std::move(submission),
+          read_settings(request, defaults),
+          detail,
+          request.has("language"),
+          request.has("solution_name") && !request.has("files")};
 }
 
 std::vector<std::variant<Order, Answer>> Orders::read_batch(const Value& batch) {
-  if (!batch["requests"].is_sequence()) refuse_field(batch, "requests", "a list");
+  if (!batch["requests"].is_sequence()) FieldReader(batch).refuse("requests", "a list");
   Value::Map common = batch.entries();
   std::erase_if(common, [](const auto& entry) { return entry.first.text() == "requests"; });
   check_names(common);
@@ -156,7 +173,8 @@ std::vector<std::variant<Order, Answer>> Orders::read_batch(const Value& batch) 
       }
       const Value request = std::move(entries);
       if (!own_suite && !common_suite) common_suite = suites_.of(request);
-      orders.emplace_back(read(request, own_suite ? suites_.of(request) : common_suite));
+      orders.emplace_back(
+          read(FieldReader(request), own_suite ? suites_.of(request) : common_suite));
     } catch (const InputError&) {
       orders.emplace_back(Answer::of_exception());
     }
@@ -168,7 +186,7 @@ Answer Orders::fulfil(const Order& order, const std::atomic<bool>& cancelled) co
   try {
     // Not cancelled: other requests may be waiting for the same tests.
     const auto& [tests, problem] = order.suite->prepared(judge_);
-    const Submission submission = submission_for(order, problem);
+    const Submission submission = problem ? submission_for(order, *problem) : submission_for(order);
     const sandbox::CancellationScope scope(cancelled);
     const Verdict verdict = judge_.judge(
         submission, problem ? problem->tests_for(submission) : tests.value(), order.settings);

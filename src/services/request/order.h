@@ -13,7 +13,7 @@ namespace proctor::request {
 
 /// A request that has been checked, as far as that takes no sandbox.
 struct Order {
-  enum class Form { solution, completion, reply };
+  enum class Form { solution, completion, reply, files };
   enum class Detail { failure_class, summary, full };
 
   std::shared_ptr<Suite> suite;
@@ -21,6 +21,7 @@ struct Order {
   Submission submission;  ///< Its solution is the text as it was given.
   RunSettings settings;
   Detail detail = Detail::full;
+  bool names_language = false, names_solution = false;  ///< Otherwise a problem chooses them.
 };
 
 /// A verdict, or why there is none.
@@ -48,7 +49,7 @@ class Orders {
   Answer fulfil(const Order& order, const std::atomic<bool>& cancelled) const;
 
  private:
-  Order read(const Value& request, std::shared_ptr<Suite> suite) const;
+  Order read(const FieldReader& request, std::shared_ptr<Suite> suite) const;
 
   Judge& judge_;
   RunSettings defaults_;

@@ -9,7 +9,7 @@
 #include "core/value/wire.h"
 #include "services/dataset/exercism.h"
 #include "services/dataset/io_cases.h"
-#include "services/request/fields.h"
+#include "services/request/file_tree.h"
 
 namespace proctor::request {
 namespace {
@@ -28,60 +28,81 @@ std::string usual_tests_name(const Language& language, const std::string& entry)
   return cat(entry.empty() ? "Tests" : split(entry, '.').back(), extension);
 }
 
+Exercise exercise_in(const Value& cases) {
+  return parse_exercise(as_json(cases.is_sequence() ? Value::Map{{"cases", cases}} : cases),
+                        "'cases'");
+}
+
+const Language& language_in(const FieldReader& fields) {
+  if (const std::optional<std::string> name = fields.text("language")) return language_named(*name);
+  const Language* likeliest =
+      language_of_tree(tree_from(fields.entries("test_files"), "test_files"));
+  return likeliest != nullptr ? *likeliest : language_named("python");
+}
+
+TestProgram program_in(const FieldReader& fields, const Language& language) {
+  const std::string entry = fields.text("entry").value_or("");
+  TestProgram program;
+  if (const std::optional<std::string> text = fields.text("tests")) {
+    program.file = {
+        checked_path(fields.text("tests_name").value_or(usual_tests_name(language, entry))),
+        without_bom(*text)};
+    if (trim(program.file.content).empty()) fields.reject("tests", "is empty");
+  } else {
+    program = as_test_program(tree_from(fields.entries("test_files"), "test_files"), language);
+  }
+  program.entry = entry;
+  program.runner = fields.text("runner").value_or("");
+  return program;
+}
+
 }  // namespace
 
 Suite::Suite(Value fields, std::size_t size)
     : fields_(std::move(fields)),
-      language_(language_named(text_of(fields_, "language").value_or("python"))),
-      is_problem_(!fields_["problem"].is_null()),
+      language_(language_in(fields_)),
+      is_problem_(fields_.has("problem")),
+      tolerance_(fields_.number("tolerance", 0, INFINITY)),
       footprint_(size) {
-  const auto has = [&](const char* name) { return !fields_[name].is_null(); };
-  if (std::ranges::count_if(std::array{"tests", "cases", "io", "problem"}, has) != 1) {
-    throw InputError("give exactly one of 'tests', 'cases', 'io' and 'problem'");
+  const auto has = [&](const char* name) { return fields_.has(name); };
+  if (std::ranges::count_if(std::array{"tests", "test_files", "cases", "io", "problem"}, has) !=
+      1) {
+    throw InputError(
+        "give exactly one of 'tests', 'cases', 'io' and 'problem', or 'test_files' for 'tests'");
   }
+  const bool is_program = has("tests") || has("test_files");
   if (has("checker") && !has("io")) throw InputError("'checker' goes with 'io'");
-  if (has("tolerance")) {
-    if (has("tests") || has("checker")) {
-      throw InputError("'tolerance' goes with neither 'tests' nor 'checker'");
-    }
-    const Value& tolerance = fields_["tolerance"];
-    if (!tolerance.is_number() || !std::isfinite(tolerance.real()) || tolerance.real() < 0) {
-      refuse_field(fields_, "tolerance", "a number that is not negative");
-    }
-    tolerance_ = tolerance.real();
+  if (has("format") && !is_problem_) throw InputError("'format' goes with 'problem'");
+  if (has("runner") && !is_program) throw InputError("'runner' goes with 'tests' or 'test_files'");
+  if (tolerance_ && (is_program || has("checker"))) {
+    throw InputError("'tolerance' goes with neither 'tests' nor 'checker'");
   }
-  if (const std::optional<std::string> program = text_of(fields_, "tests")) {
-    if (trim(without_bom(*program)).empty()) throw InputError("'tests' is empty");
-    const std::string usual = usual_tests_name(language_, text_of(fields_, "entry").value_or(""));
-    file_name_ = checked_path(text_of(fields_, "tests_name").value_or(usual));
+  if (!is_program) return;
+  program_ = program_in(fields_, language_);
+  file_names_.push_back(program_->file.name);
+  for (const File& file : program_->files) file_names_.push_back(file.name);
+}
+
+TestsSource Suite::source() const {
+  if (program_) return {*program_};
+  if (fields_.has("cases")) return {exercise_in(fields_["cases"]), tolerance_};
+  TestsSource source{parse_io_cases(as_json(fields_["io"]), "'io'"), tolerance_};
+  if (const std::optional<std::string> checker = fields_.text("checker")) {
+    const char* usual = checker->starts_with("#!") ? "checker" : "checker.py";
+    source.checker = {checked_path(fields_.text("checker_name").value_or(usual)),
+                      without_bom(*checker)};
   }
+  return source;
 }
 
 std::unique_ptr<const Suite::Prepared> Suite::prepare(Judge& judge) const {
   auto prepared = std::make_unique<Prepared>();
-  const auto exercise = [&](const Value& cases) {
-    return exercise_tests(parse_exercise(as_json(cases), "'cases'"), language_, tolerance_);
-  };
-  const auto program = [&](const std::string& name, const std::string& text) {
-    return Tests{
-        ProgramTests{{.file = {name, text}, .entry = text_of(fields_, "entry").value_or("")}},
-        sha256(text)};
-  };
   if (is_problem_) {
-    prepared->problem.emplace(judge, read_problem(fields_["problem"]), PrepareOptions{tolerance_});
-  } else if (const Value& cases = fields_["cases"]; !cases.is_null()) {
-    prepared->tests = exercise(cases.is_sequence() ? Value::Map{{"cases", cases}} : cases);
-  } else if (const Value& streams = fields_["io"]; !streams.is_null()) {
-    auto& io = std::get<IoTests>(
-        prepared->tests.emplace(parse_io_cases(as_json(streams), "'io'")).content);
-    io.tolerance = tolerance_;
-    if (const std::optional<std::string> checker = text_of(fields_, "checker")) {
-      const char* usual = checker->starts_with("#!") ? "checker" : "checker.py";
-      io.checker = {checked_path(text_of(fields_, "checker_name").value_or(usual)),
-                    without_bom(*checker)};
-    }
+    const Format* format = format_named(fields_.text("format").value_or(""));
+    prepared->problem.emplace(judge, read_problem(fields_["problem"], format),
+                              PrepareOptions{tolerance_});
   } else {
-    prepared->tests = program(file_name_, without_bom(fields_["tests"].text()));
+    prepared->tests = make_tests(source(), language_);
   }
   return prepared;
 }
@@ -97,9 +118,14 @@ const Suite::Prepared& Suite::prepared(Judge& judge) {
     throw;
   }
   being_prepared_ = false;
-  fields_ = {};
+  fields_ = FieldReader(Value::Map{});
+  program_.reset();
   if (prepared_->problem) footprint_ = prepared_->problem->footprint().count;
   return *prepared_;
+}
+
+Suites::Suites()
+    : by_digest_(most_suites, budget, [](const Suite& suite) { return Bytes{suite.footprint()}; }) {
 }
 
 std::shared_ptr<Suite> Suites::of(const Value& request) {
@@ -109,27 +135,8 @@ std::shared_ptr<Suite> Suites::of(const Value& request) {
   }
   Value fields = std::move(entries);
   const std::string encoded = wire::encode(fields);
-  const std::string digest = sha256(encoded);
-
-  const std::scoped_lock lock(mutex_);
-  if (const auto known = by_digest_.find(digest); known != by_digest_.end()) {
-    recent_.splice(recent_.begin(), recent_, known->second);
-  } else {
-    recent_.emplace_front(digest, std::make_shared<Suite>(std::move(fields), encoded.size()));
-    by_digest_[digest] = recent_.begin();
-    keep_to_budget();
-  }
-  return recent_.front().second;
-}
-
-void Suites::keep_to_budget() {
-  std::size_t held = 0;
-  for (const auto& entry : recent_) held += entry.second->footprint();
-  while (recent_.size() > 1 && (held > budget.count || recent_.size() > most_suites)) {
-    held -= std::min(held, recent_.back().second->footprint());
-    by_digest_.erase(recent_.back().first);
-    recent_.pop_back();
-  }
+  return by_digest_.get(sha256(encoded),
+                        [&] { return std::make_shared<Suite>(std::move(fields), encoded.size()); });
 }
 
 }  // namespace proctor::request

@@ -2,19 +2,20 @@
 
 #include <array>
 #include <atomic>
-#include <list>
-#include <map>
 #include <memory>
 #include <mutex>
 
+#include "core/base/bounded_cache.h"
+#include "core/value/fields.h"
 #include "services/dataset/prepared.h"
+#include "services/request/tests_source.h"
 
 namespace proctor::request {
 
 /// The fields of a request that describe its tests.
-constexpr std::array<std::string_view, 10> suite_fields = {
-    "tests", "cases",      "io",      "problem",      "language",
-    "entry", "tests_name", "checker", "checker_name", "tolerance"};
+constexpr auto suite_fields = std::to_array<std::string_view>(
+    {"tests", "test_files", "cases", "io", "problem", "format", "language", "entry", "runner",
+     "tests_name", "checker", "checker_name", "tolerance"});
 
 /// The tests of a request, for one language. They are prepared on first use, and then shared by
 /// every request that has the same.
@@ -31,8 +32,8 @@ class Suite {
 
   const Language& language() const { return language_; }
   bool is_problem() const { return is_problem_; }
-  /// Of a test program; empty for other tests.
-  const std::string& file_name() const { return file_name_; }
+  /// The paths of a test program's files; none for other tests.
+  const std::vector<std::string>& file_names() const { return file_names_; }
 
   /// Throws InputError or JudgeError, and then tries afresh on the next call.
   const Prepared& prepared(Judge& judge);
@@ -43,12 +44,14 @@ class Suite {
 
  private:
   std::unique_ptr<const Prepared> prepare(Judge& judge) const;
+  TestsSource source() const;
 
-  Value fields_;
+  FieldReader fields_;
   const Language& language_;
   bool is_problem_;
-  std::string file_name_;
   std::optional<double> tolerance_;
+  std::optional<TestProgram> program_;
+  std::vector<std::string> file_names_;
 
   std::mutex mutex_;
   std::unique_ptr<const Prepared> prepared_;
@@ -59,16 +62,13 @@ class Suite {
 /// The suites that were used last, by their content.
 class Suites {
  public:
+  Suites();
+
   /// Throws InputError.
   std::shared_ptr<Suite> of(const Value& request);
 
  private:
-  using Recent = std::list<std::pair<std::string, std::shared_ptr<Suite>>>;
-  void keep_to_budget();
-
-  std::mutex mutex_;
-  Recent recent_;  ///< The latest first.
-  std::map<std::string, Recent::iterator> by_digest_;
+  BoundedCache<std::string, Suite> by_digest_;
 };
 
 }  // namespace proctor::request

@@ -51,11 +51,11 @@ Response list(const shell::Workspace& files, const std::string& path) {
   constexpr std::array types = {"file", "dir", "symlink", "other"};
   Value::List entries;
   for (const Entry& entry : files.list(path)) {
-    entries.emplace_back(
-        Value::Map{{"name", entry.name},
-                   {"type", types.at(static_cast<std::size_t>(entry.type))},
-                   {"size", entry.size},
-                   {"mtime", to_iso(milliseconds(entry.modified.time_since_epoch()))}});
+    entries.emplace_back(Value::Map{
+        {"name", entry.name},
+        {"type", types.at(static_cast<std::size_t>(entry.type))},
+        {"size", entry.size},
+        {"mtime", calendar::to_iso(calendar::milliseconds(entry.modified.time_since_epoch()))}});
   }
   return json_response(Value::Map{{"path", files.relative(path)}, {"entries", entries}});
 }
@@ -78,7 +78,7 @@ Response read(Project& project, const Request& request) {
 
 Response archive(Project& project, const Request& request) {
   const Sessions::Handle session = project.session(request);
-  session->count_as_active(now());
+  session->count_as_active(calendar::now());
   const int under_way = session->archives++;
   const std::shared_ptr<void> place(nullptr, [session](void*) { --session->archives; });
   if (under_way >= most_archives) {
@@ -108,13 +108,15 @@ Response wait(Project& project, const Request& request) {
   const HostedSession::Activity activity(*session);
   const shell::Workspace files = session->sandbox()->files();
   const std::string pattern = needed_query(request, "pattern");
-  const Time until = now() + query_whole(request, "timeoutMs", 30 * second, 0, day);
+  const calendar::Time until =
+      calendar::now() + query_whole(request, "timeoutMs", 30 * calendar::second, 0, calendar::day);
   for (shell::FileWatch watch(files, pattern); !request.client_gone(); session->sandbox()) {
     if (const std::optional<Entry> entry = watch.look()) {
       return json_response(Value::Map{{"path", entry->name}, {"size", entry->size}});
     }
-    if (now() >= until) break;
-    std::this_thread::sleep_for(std::chrono::milliseconds(std::min<Time>(100, until - now())));
+    if (calendar::now() >= until) break;
+    std::this_thread::sleep_for(
+        std::chrono::milliseconds(std::min<calendar::Time>(100, until - calendar::now())));
   }
   throw HttpError(408, "timeout", cat("no finished file matches ", shorten(pattern, 200)));
 }

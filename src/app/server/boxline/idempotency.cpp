@@ -1,12 +1,10 @@
 #include "app/server/boxline/idempotency.h"
 
+#include "core/base/calendar.h"
 #include "core/base/digest.h"
 #include "core/base/text.h"
-#include "features/hosting/times.h"
 
 namespace proctor::server::boxline {
-
-using namespace hosting;
 
 class Idempotency::Claim {
  public:
@@ -40,7 +38,7 @@ Response Idempotency::once(const Request& request, const std::function<Response(
 
   const auto rows =
       database_.run("SELECT fingerprint, status, body FROM replies WHERE key = ? AND created > ?",
-                    {key, now() - day});
+                    {key, calendar::now() - calendar::day});
   if (!rows.empty()) {
     if (rows[0].at(0).text() != fingerprint) {
       throw HttpError(422, "idempotency_mismatch", "this key was used for another request");
@@ -51,11 +49,11 @@ Response Idempotency::once(const Request& request, const std::function<Response(
   // A client retries these under the same key.
   if (response.status == 429 || response.status >= 500) return response;
   database_.run("INSERT OR REPLACE INTO replies VALUES (?, ?, ?, ?, ?)",
-                {key, fingerprint, now(), response.status, response.body});
+                {key, fingerprint, calendar::now(), response.status, response.body});
   const std::lock_guard lock(mutex_);
-  if (now() >= next_purge_) {
-    next_purge_ = now() + day / 24;
-    database_.run("DELETE FROM replies WHERE created < ?", {now() - day});
+  if (calendar::now() >= next_purge_) {
+    next_purge_ = calendar::now() + calendar::day / 24;
+    database_.run("DELETE FROM replies WHERE created < ?", {calendar::now() - calendar::day});
   }
   return response;
 }

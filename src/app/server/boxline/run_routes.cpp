@@ -6,7 +6,7 @@ namespace {
 constexpr std::size_t longest_message = 2000;
 
 Response create(Project& project, const Request& request) {
-  return json_response(project.runs.create(Body(request)), 201);
+  return json_response(project.runs.create(FieldReader(request.json())), 201);
 }
 
 Response list(Project& project, const Request& request) {
@@ -23,18 +23,19 @@ Response cancel(Project& project, const Request& request) {
 }
 
 Response pause(Project& project, const Request& request) {
-  project.run(request)->pause(or_null(Body(request).text("reason", longest_message)));
+  project.run(request)->pause(or_null(FieldReader(request.json()).text("reason", longest_message)));
   return get(project, request);
 }
 
 Response resume(Project& project, const Request& request) {
-  project.run(request)->resume(Body(request));
+  project.run(request)->resume(FieldReader(request.json()));
   return get(project, request);
 }
 
 Response send_message(Project& project, const Request& request) {
   const Runs::Handle run = project.run(request);
-  return json_response(run->send_message(Body(request).needed_text("text", longest_message)));
+  return json_response(
+      run->send_message(needed_text(FieldReader(request.json()), "text", longest_message)));
 }
 
 Response stream_events(Project& project, const Request& request) {

@@ -9,7 +9,7 @@ constexpr std::size_t most_in_bulk = 100;
 constexpr std::int64_t events_a_page = 500;
 
 Response create(Project& project, const Request& request) {
-  const StoredObject spec = read_session_spec(Body(request), usual_timeout_seconds);
+  const StoredObject spec = read_session_spec(FieldReader(request.json()), usual_timeout_seconds);
   return json_response(project.sessions.create(spec)->describe(), 201);
 }
 
@@ -22,7 +22,7 @@ Response get(Project& project, const Request& request) {
 }
 
 Response update(Project& project, const Request& request) {
-  project.session(request)->update(Body(request));
+  project.session(request)->update(FieldReader(request.json()));
   return get(project, request);
 }
 
@@ -37,8 +37,8 @@ Response act_on_one(Project& project, const Request& request) {
 }
 
 Response act_in_bulk(Project& project, const Request& request) {
-  const Body body(request);
-  const std::string action = body.needed_text("action");
+  const FieldReader body(request.json());
+  const std::string action = needed_text(body, "action");
   require_one_of("action", action, {"stop", "resume", "delete"});
   const std::vector<std::string> ids = body.texts("ids", most_in_bulk);
   if (ids.empty()) throw InputError("ids must name one session at least");

@@ -6,18 +6,19 @@ namespace {
 constexpr std::size_t longest_shell_name = 100;
 constexpr Bytes largest_stream = 256_MiB;
 
-std::string read_shell_name(const Body& body) {
-  return body["shell"].is_null() ? "default" : body.needed_text("shell", longest_shell_name);
+std::string read_shell_name(const FieldReader& body) {
+  return body["shell"].is_null() ? "default" : needed_text(body, "shell", longest_shell_name);
 }
 
-shell::Command read_command(const Body& body, const HostedSession& session) {
+shell::Command read_command(const FieldReader& body, const HostedSession& session) {
   const std::optional<std::string> text = body.text("command");
   if (!text) throw InputError("command must be given, as a string");
   if (text->find('\0') != std::string::npos) throw InputError("command cannot hold a NUL byte");
-  body.refuse_if_set({"credentials"});
-  shell::Command command{
-      .text = *text, .folder = body.text("cwd").value_or(""), .environment = body.variables("env")};
-  if (const auto timeout = body.whole("timeoutMs", 1, day)) {
+  refuse_if_set(body, {"credentials"});
+  shell::Command command{.text = *text,
+                         .folder = body.text("cwd").value_or(""),
+                         .environment = variables(body, "env")};
+  if (const auto timeout = body.whole("timeoutMs", 1, calendar::day)) {
     command.timeout = std::chrono::milliseconds(*timeout);
   }
   if (body["shell"].kind() != Value::Kind::boolean) {
@@ -34,7 +35,7 @@ Value::Map describe_exit(const shell::Result& result, bool truncated) {
   return {{"exitCode", or_null(result.exit_code)},
           {"timedOut", result.end == shell::Result::End::timed_out},
           {"truncated", truncated},
-          {"durationMs", milliseconds(result.duration)}};
+          {"durationMs", calendar::milliseconds(result.duration)}};
 }
 
 shell::Result run(HostedSession& session, const shell::Command& command) {
@@ -78,7 +79,7 @@ void run_streaming(HostedSession& session, shell::Command command, const Request
 
 Response exec(Project& project, const Request& request) {
   const Sessions::Handle session = project.session(request);
-  const Body body(request);
+  const FieldReader body(request.json());
   shell::Command command = read_command(body, *session);
   if (body.flag("stream").value_or(false)) {
     return {.content_type = "application/x-ndjson",
@@ -95,7 +96,7 @@ Response exec(Project& project, const Request& request) {
 }
 
 Response restart(Project& project, const Request& request) {
-  project.session(request)->sandbox()->restart_shell(read_shell_name(Body(request)));
+  project.session(request)->sandbox()->restart_shell(read_shell_name(FieldReader(request.json())));
   return {.status = 204};
 }
 

@@ -5,12 +5,11 @@
 #include "core/base/base64.h"
 #include "core/base/text.h"
 #include "core/sandbox/cancellation.h"
-#include "services/request/fields.h"
+#include "services/request/file_tree.h"
+#include "services/request/limits.h"
 
 namespace proctor::server {
 namespace {
-
-using request::text_of;
 
 // verl waits for both time limits and ten seconds more. This leaves two for the reply.
 constexpr Seconds spare_wait{8};
@@ -24,32 +23,17 @@ struct Call {
   execute::Report report;
 };
 
-std::vector<std::string> texts_of(const Value& body, std::string_view name) {
-  const Value& list = body[name];
-  if (list.is_null()) return {};
-  if (!list.is_sequence() || !std::ranges::all_of(list.items(), &Value::is_string)) {
-    request::refuse_field(body, name, "a list of strings");
-  }
-  return list.texts();
-}
-
-std::string required_text(const Value& body, std::string_view name) {
-  std::optional<std::string> text = text_of(body, name);
-  if (!text) throw InputError(cat("the request lacks '", name, '\''));
-  return std::move(*text);
-}
-
-std::optional<Bytes> memory_of(const Value& body) {
+std::optional<Bytes> memory_of(const FieldReader& body) {
   const Value& megabytes = body["memory_limit_MB"];
   if (megabytes.is_null()) return std::nullopt;
-  if (!megabytes.is_number()) request::refuse_field(body, "memory_limit_MB", "a number");
+  if (!megabytes.is_number()) body.refuse("memory_limit_MB", "a number");
   if (megabytes.real() <= 0) return std::nullopt;
   return request::checked_memory(parse_bytes(fixed(megabytes.real(), 0) + 'M'));
 }
 
-void read_files(const Value& body, execute::Order& order) {
+void read_files(const FieldReader& body, execute::Order& order) {
   std::vector<std::string> names = {order.recipe.source, Recipe::built_folder};
-  for (const auto& [path, encoded] : request::object_of(body, "files")) {
+  for (const auto& [path, encoded] : body.entries("files")) {
     const std::string name = request::checked_path(path.text());
     if (encoded.is_null()) continue;
     auto content = encoded.is_string() ? from_base64(encoded.text()) : std::nullopt;
@@ -60,23 +44,23 @@ void read_files(const Value& body, execute::Order& order) {
   request::require_distinct(names);
 }
 
-Call read_call(const Value& body, Bytes usual_memory) {
+Call read_call(const FieldReader& body, Bytes usual_memory) {
   Call call;
   execute::Order& order = call.order;
   const std::optional<Bytes> memory = memory_of(body);
-  order.recipe = recipe_named(required_text(body, "language"), memory.value_or(usual_memory));
+  order.recipe = recipe_named(body.required_text("language"), memory.value_or(usual_memory));
   order.memory = memory.value_or(std::max(usual_memory, order.recipe.usual_memory));
-  order.code = required_text(body, "code");
-  order.input = text_of(body, "stdin").value_or("");
+  order.code = body.required_text("code");
+  order.input = body.text("stdin").value_or("");
   order.compile_time = request::seconds_of(body, "compile_timeout").value_or(order.compile_time);
   order.run_time = request::seconds_of(body, "run_timeout").value_or(order.run_time);
-  order.arguments = texts_of(body, "args");
+  order.arguments = body.texts("args");
   const std::string all_arguments = join(order.arguments, " ");
   if (all_arguments.size() > longest_arguments || all_arguments.find('\0') != std::string::npos) {
     throw InputError("'args' is too long, or holds a null character");
   }
   read_files(body, order);
-  for (const std::string& path : texts_of(body, "fetch_files")) {
+  for (const std::string& path : body.texts("fetch_files")) {
     order.fetch.insert(call.fetched_as[path] = request::checked_path(path));
   }
   return call;
@@ -122,7 +106,7 @@ void perform(Call& call, execute::Executor& executor, const std::atomic<bool>& c
 Desk::Route run_code_route(Desk& desk, execute::Executor& executor, Bytes memory) {
   return
       [&desk, &executor, memory](const Request& request, Clock::time_point came, Value::Map& log) {
-        const auto call = std::make_shared<Call>(read_call(request.json(), memory));
+        const auto call = std::make_shared<Call>(read_call(FieldReader(request.json()), memory));
         const execute::Order& order = call->order;
         log.emplace_back("language", order.recipe.language);
         const Seconds wait =

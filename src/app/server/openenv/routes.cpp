@@ -69,7 +69,7 @@ struct Mount {
 };
 
 Value action_in(const Value& body) {
-  const review::FieldReader fields(body);
+  const FieldReader fields = review::typed_fields(body);
   const Value& action = fields["action"];
   if (action.is_null()) return body;
   if (!action.is_map())
@@ -117,7 +117,7 @@ Value grade(Shared& shared, const Request& request) {
 }
 
 Value review_code(Shared& shared, const Request& request) {
-  const review::FieldReader fields(parse_body(request.body));
+  const FieldReader fields = review::typed_fields(parse_body(request.body));
   const std::string code = fields.required_text("code");
   const std::string context = fields.text("context").value_or("");
   std::optional<model::Endpoint> endpoint;
@@ -126,7 +126,7 @@ Value review_code(Shared& shared, const Request& request) {
     try {
       if (wanted.boolean()) endpoint = model::endpoint_from_environment();
     } catch (const InputError& error) {
-      fields.reject("model", error.what());
+      fields.reject("model", cat("cannot be used: ", error.what()));
     }
   }
   static_review::FileReport report{.remarks = shared.reviewer().review({{"", code}}).front()};

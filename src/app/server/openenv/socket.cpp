@@ -3,7 +3,7 @@
 #include "app/server/openenv/replies.h"
 #include "core/base/text.h"
 #include "core/value/json.h"
-#include "features/review/rubric/fields.h"
+#include "features/review/rubric/typed_fields.h"
 
 namespace proctor::server::openenv {
 namespace {
@@ -47,7 +47,7 @@ class Session : public SocketHandler {
 
  private:
   SocketReply answer(std::string_view text) {
-    const review::FieldReader fields(parse_body(text));
+    const FieldReader fields = review::typed_fields(parse_body(text));
     const std::string type = lower(fields.required_text("type"));
     const Value& data = fields["data"];
     if ((type == "step" || (type == "reset" && !data.is_null())) && !data.is_map()) {

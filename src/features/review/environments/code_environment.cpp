@@ -18,7 +18,7 @@ Value::Map describe(const std::string& episode_id, const PreparedProblem& prepar
 }
 
 Candidate read_attempt(const Value& body) {
-  const FieldReader fields(body);
+  const FieldReader fields = typed_fields(body);
   fields.allow_only({"code", "language", "metadata"});
   return {.text = fields.required_text("code"),
           .language = fields.text("language").value_or("python")};

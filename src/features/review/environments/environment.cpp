@@ -4,13 +4,13 @@
 
 #include "core/base/digest.h"
 #include "core/base/text.h"
-#include "features/review/rubric/fields.h"
+#include "features/review/rubric/typed_fields.h"
 
 namespace proctor::review {
 
 Reset read_reset(const Value& body) {
   constexpr std::size_t longest_id = 255;
-  const FieldReader fields(body.is_null() ? Value(Value::Map{}) : body);
+  const FieldReader fields = typed_fields(body.is_null() ? Value(Value::Map{}) : body);
   Reset reset{.seed = fields.whole("seed", 0, std::numeric_limits<std::int64_t>::max()),
               .episode_id = fields.text("episode_id").value_or("")};
   // Data sets such as MBPP number their problems.

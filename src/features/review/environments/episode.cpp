@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ctime>
 
+#include "core/base/calendar.h"
 #include "core/base/text.h"
 #include "features/review/environments/environment.h"
 
@@ -12,13 +13,6 @@ namespace {
 constexpr std::string_view instructions =
     "Review the code. Report each defect once, with its line and what is wrong; there may be none. "
     "You may send the whole corrected file as patched_code. End with finalize.";
-
-std::string utc_now() {
-  const std::time_t now = std::time(nullptr);
-  std::tm parts{};
-  std::array<char, 32> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", ::gmtime_r(&now, &parts))};
-}
 
 }  // namespace
 
@@ -86,7 +80,7 @@ Value Episode::summary() const {
                     {"step_count", steps_},
                     {"score", scorecard_.score()},
                     {"evaluation", scorecard_.parts()},
-                    {"finished_at", utc_now()}};
+                    {"finished_at", calendar::iso_now()}};
 }
 
 Value grade(const Task& task, const Config& config, const Action& action,

@@ -41,7 +41,7 @@ std::string mend(std::string_view text) {
 }
 
 bool is_finding(const Value& value) {
-  return value.is_map() && !FieldReader(value)["line"].is_null();
+  return value.is_map() && !typed_fields(value)["line"].is_null();
 }
 
 // Of a finding with a category or severity of its own invention, the rest is still of use.
@@ -50,13 +50,13 @@ std::optional<ReviewFinding> usable_finding(const Value& value) {
   Value::Map usable;
   for (const auto& entry : value.entries()) {
     try {
-      read_finding(FieldReader(Value::Map{entry}));
+      read_finding(typed_fields(Value::Map{entry}));
       usable.push_back(entry);
     } catch (const InputError&) {
       continue;
     }
   }
-  ReviewFinding finding = read_finding(FieldReader(usable));
+  ReviewFinding finding = read_finding(typed_fields(usable));
   if (finding.title.empty() && finding.rationale.empty()) return std::nullopt;
   return finding;
 }
@@ -66,7 +66,7 @@ std::optional<Action> action_of(const Value& value) {
   Value findings = value;
   if (value.is_map() && !is_finding(value)) {
     if (value["action"].is_map()) return action_of(value["action"]);
-    const FieldReader fields(value);
+    const FieldReader fields = typed_fields(value);
     findings = fields["findings"];
     const Value& patch = fields["patched_code"];
     if (findings.is_null() && fields["operation"].is_null() && patch.is_null()) return std::nullopt;

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "features/review/environments/recent.h"
+#include "core/base/bounded_cache.h"
 #include "features/review/environments/task.h"
 #include "services/dataset/prepared.h"
 #include "services/dataset/problem_set.h"
@@ -29,8 +29,8 @@ class ProblemBank {
 
   Judge& judge_;
   ProblemSet problems_;
-  Recent<std::size_t, PreparedProblem> prepared_{32};
-  Recent<std::uint64_t, Task> generated_{64};
+  BoundedCache<std::size_t, const PreparedProblem> prepared_{32};
+  BoundedCache<std::uint64_t, const Task> generated_{64};
 };
 
 /// The task id that stands for a generated task; with "-SEED" after it, for a particular one.

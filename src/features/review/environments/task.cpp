@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/base/digest.h"
 #include "core/base/text.h"
 #include "core/language/guest_files.h"
 #include "core/value/json.h"
@@ -10,6 +9,7 @@
 #include "features/review/rubric/task_files.h"
 #include "features/review/rubric/topics.h"
 #include "services/dataset/fence.h"
+#include "services/request/tests_source.h"
 
 namespace proctor::review {
 namespace {
@@ -22,7 +22,7 @@ constexpr std::string_view without_probes = "from reviewed import *\n";
 Terms read_terms(const FieldReader& fields, const Kind* kind, const std::string& path) {
   Terms terms = kind != nullptr ? kind->terms : Terms{};
   if (!fields["terms"].is_null()) {
-    const FieldReader own(fields["terms"], path + ".terms");
+    const FieldReader own = typed_fields(fields["terms"], path + ".terms");
     own.allow_only({"names", "cause", "effect", "remedy", "about"});
     Vocabulary::built_in().extend(terms, own);
   } else if (kind == nullptr) {
@@ -33,7 +33,7 @@ Terms read_terms(const FieldReader& fields, const Kind* kind, const std::string&
 
 Defect read_defect(const Value& entry, const std::string& path, const std::string& code,
                    const std::string& tests) {
-  const FieldReader fields(entry, path);
+  const FieldReader fields = typed_fields(entry, path);
   fields.allow_only(
       {"kind", "category", "severity", "lines", "description", "hints", "test", "terms"});
   read_category(fields);
@@ -41,7 +41,8 @@ Defect read_defect(const Value& entry, const std::string& path, const std::strin
       .severity = read_severity(fields), .hints = fields.texts("hints"), .given = WordSet(code)};
   if (const std::optional<std::string> kind = fields.text("kind")) {
     defect.kind = Vocabulary::built_in().kind(lower(*kind));
-    if (defect.kind == nullptr) fields.reject("kind", cat("there is no kind '", *kind, "'"));
+    if (defect.kind == nullptr)
+      fields.reject("kind", cat("is unknown: there is no kind '", *kind, "'"));
   }
   defect.terms = read_terms(fields, defect.kind, path);
 
@@ -49,14 +50,14 @@ Defect read_defect(const Value& entry, const std::string& path, const std::strin
   for (const Value& line :
        fields["lines"].is_sequence() ? fields["lines"].items() : Value::List{}) {
     if (line.kind() != Value::Kind::integer || line.integer() < 1 || line.integer() > last) {
-      fields.reject("lines", cat("code.py has the lines 1 to ", last));
+      fields.reject("lines", cat("is out of range: code.py has the lines 1 to ", last));
     }
     defect.lines.push_back(line.integer());
   }
   if (defect.lines.empty()) fields.reject("lines", "must be a list of line numbers");
   if (const std::string test = fields.required_text("test");
       !contains(tests, "def " + test + "(")) {
-    fields.reject("test", cat("tests.py does not define ", test));
+    fields.reject("test", cat("is unknown: tests.py does not define ", test));
   }
   // Otherwise the terms are likely to match no honest finding either.
   const std::string description = fields.required_text("description");
@@ -71,8 +72,8 @@ Defect read_defect(const Value& entry, const std::string& path, const std::strin
 }
 
 auto test_runner(std::string probes, std::string test_text) {
-  Tests tests{.sha256 = sha256(test_text)};
-  tests.content = ProgramTests{.program = {.file = {"tests.py", std::move(test_text)}}};
+  Tests tests = request::make_tests({TestProgram{{"tests.py", std::move(test_text)}}},
+                                    language_named("python"));
   return [probes = std::move(probes), tests = std::move(tests)](
              Judge& judge, const std::string& patch, const RunSettings& settings) {
     Submission submission{"python", {"solution.py", probes}, guest_files("review")};
@@ -92,14 +93,14 @@ TaskPointer read_task(std::string id, const std::string& place, const FileReader
   std::string tests = required("tests.py");
   const Value document = json::parse_input(required("task.json"), place + "/task.json");
   try {
-    const FieldReader fields(document);
+    const FieldReader fields = typed_fields(document);
     fields.allow_only({"title", "description", "difficulty", "defects"});
     task.title = fields.text("title").value_or(task.id);
     task.description = fields.text("description").value_or("");
     task.difficulty = lower(fields.text("difficulty").value_or("medium"));
     if (fields["defects"].is_null()) fields.reject("defects", "is required, and may be empty");
     std::vector<Defect> defects;
-    for (const Value& entry : fields.objects("defects")) {
+    for (const Value& entry : fields.list("defects")) {
       if (defects.size() == Rubric::most_defects) {
         fields.reject("defects", cat("may hold at most ", Rubric::most_defects));
       }

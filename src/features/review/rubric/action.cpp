@@ -46,7 +46,8 @@ Choice read_choice(const FieldReader& fields, std::string_view key,
   for (std::size_t index = 0; index < table.size(); ++index) {
     names.emplace_back(name_in(table, index));
   }
-  fields.reject(key, cat("'", shorten(*given, 80), "' is not one of ", join(names, ", ")));
+  fields.reject(key,
+                cat("must be one of ", join(names, ", "), ", not '", shorten(*given, 80), '\''));
 }
 
 }  // namespace
@@ -74,7 +75,7 @@ ReviewFinding read_finding(const FieldReader& fields) {
 }
 
 Action read_action(const Value& body) {
-  const FieldReader fields(body);
+  const FieldReader fields = typed_fields(body);
   fields.allow_only({"operation", "findings", "patched_code", "note", "metadata"});
   fields.text("note");
   Action action{
@@ -82,13 +83,13 @@ Action read_action(const Value& body) {
       .patch = fields.text("patched_code")};
   if (action.patch && trim(*action.patch).empty()) action.patch.reset();
 
-  const Value::List findings = fields.objects("findings");
+  const Value::List findings = fields.list("findings");
   if (findings.size() > most_findings) {
     fields.reject("findings", cat("may hold at most ", most_findings));
   }
   for (const Value& finding : findings) {
     action.findings.push_back(
-        read_finding(FieldReader(finding, cat("findings[", action.findings.size(), ']'))));
+        read_finding(typed_fields(finding, cat("findings[", action.findings.size(), ']'))));
   }
   return action;
 }

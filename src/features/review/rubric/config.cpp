@@ -1,11 +1,11 @@
 #include "features/review/rubric/config.h"
 
-#include "features/review/rubric/fields.h"
+#include "features/review/rubric/typed_fields.h"
 
 namespace proctor::review {
 
 Config read_config(const Value& body) {
-  const FieldReader fields(body);
+  const FieldReader fields = typed_fields(body);
   fields.allow_only({"task_order", "max_steps_per_task", "hint_penalty", "false_positive_penalty",
                      "duplicate_penalty", "patch_bonus_multiplier", "max_history_entries"});
   Config config;
@@ -16,7 +16,7 @@ Config read_config(const Value& body) {
     into = fields.whole(key, 1, most).value_or(into);
   };
   const auto read_fraction = [&](const char* key, double& into) {
-    into = fields.fraction(key).value_or(into);
+    into = fields.number(key, 0, 1).value_or(into);
   };
   read_count("max_steps_per_task", config.max_steps_per_task, 1'000'000);
   read_count("max_history_entries", config.max_history_entries, 100'000);

@@ -21,7 +21,7 @@ Vocabulary::Vocabulary() {
   symbols_ = document["symbols"];
   for (const auto& [name, entry] : document["kinds"].entries()) {
     Kind& kind = kinds_.emplace_back(Kind{name.text(), entry["family"].text()});
-    extend(kind.terms, FieldReader(entry));
+    extend(kind.terms, typed_fields(entry));
   }
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "features/review/rubric/fields.h"
+#include "features/review/rubric/typed_fields.h"
 #include "features/review/rubric/words.h"
 
 namespace proctor::review {

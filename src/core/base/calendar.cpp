@@ -1,4 +1,4 @@
-#include "features/hosting/times.h"
+#include "core/base/calendar.h"
 
 #include <array>
 #include <cmath>
@@ -6,7 +6,7 @@
 
 #include "core/base/text.h"
 
-namespace proctor::hosting {
+namespace proctor::calendar {
 
 Time now() {
   using namespace std::chrono;
@@ -22,6 +22,8 @@ std::string to_iso(Time time) {
   std::strftime(text.data(), text.size(), "%FT%T.", ::gmtime_r(&seconds, &date));
   return cat(text.data(), cat(second + time % second).substr(1), 'Z');
 }
+
+std::string iso_now() { return to_iso(now()); }
 
 std::optional<Time> from_iso(std::string_view text, Time into_the_day) {
   const std::string whole(text);
@@ -47,4 +49,4 @@ std::optional<Time> from_iso(std::string_view text, Time into_the_day) {
   return time - date.tm_gmtoff * second;
 }
 
-}  // namespace proctor::hosting
+}  // namespace proctor::calendar

@@ -7,7 +7,7 @@
 
 #include "core/base/units.h"
 
-namespace proctor::hosting {
+namespace proctor::calendar {
 
 /// Milliseconds since 1970.
 using Time = std::int64_t;
@@ -20,8 +20,9 @@ Time milliseconds(Seconds span);
 
 /// "2025-01-31T12:00:00.000Z".
 std::string to_iso(Time time);
+std::string iso_now();
 
 /// A time without a zone is in UTC. A bare date stands for that much after its midnight.
 std::optional<Time> from_iso(std::string_view text, Time into_the_day = 0);
 
-}  // namespace proctor::hosting
+}  // namespace proctor::calendar
