@@ -36,15 +36,21 @@ def _sections(marker, text):
     return zip(parts[1::2], parts[2::2])
 
 
-def each_sample(pattern):
-    """Runs a test once for each program in the matching files."""
-    samples = []
+def samples(pattern):
+    """The programs in the matching files, by name."""
+    found = {}
     for path in sorted(FOLDER.glob(pattern)):
         for heading, text in _sections("===", path.read_text(encoding="utf-8")):
             name, _, expected = heading.partition(": ")
             files = {"solution.py": DEFAULT_SOLUTION, **dict(_sections("---", text))}
-            samples.append(pytest.param(Sample(files, expected.split()), id=name))
-    return pytest.mark.parametrize("sample", samples)
+            found[name] = Sample(files, expected.split())
+    return found
+
+
+def each_sample(pattern):
+    """Runs a test once for each program in the matching files."""
+    found = samples(pattern)
+    return pytest.mark.parametrize("sample", found.values(), ids=list(found))
 
 
 def problems(verdict):

@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -79,6 +80,15 @@ def start_server(tmp_path):
     yield start
     codes = [server.stop() for server in servers]
     assert set(codes) <= {0, -signal.SIGKILL}
+
+
+@pytest.fixture(scope="module")
+def warm_judge(tmp_path_factory):
+    """Posts its keywords to `/v1/judge` of a server that lasts, and gives the answer."""
+    flags = ("--jobs", 1, "--timeout", 60, "--python", sys.executable)
+    server = Server(tmp_path_factory.mktemp("data"), *flags, stderr=subprocess.DEVNULL)
+    yield lambda **request: server.request("POST", "/v1/judge", request).json
+    server.stop()
 
 
 @pytest.fixture

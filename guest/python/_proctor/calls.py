@@ -1,6 +1,6 @@
 """Answers the judge's calls of the solution's functions."""
 
-from _proctor import failures, loading, wire
+from _proctor import bounds, failures, loading, wire
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,9 +16,9 @@ def run(request: "dict[str, Any]", channel: wire.Channel) -> None:
             event = answer(solution, *call)
             try:
                 channel.send(event, plain_only)
-            except wire.TooLarge as error:
+            except bounds.TooLarge as error:
                 channel.send(("refused", {"status": "wrong_answer", "message": str(error)}))
-    except wire.NotPlain:
+    except bounds.NotPlain:
         channel.send(("not_plain",))
     except BaseException as error:
         channel.send(("failed", failures.of_solution(error)))

@@ -7,7 +7,7 @@ becomes the builtin number that it equals. Anything else is opaque, and equals n
 import marshal
 import sys
 
-from _proctor.wire import DEEPEST, LARGEST_FRAME, MOST_ITEMS, NotPlain, TooLarge
+from _proctor.bounds import DEEPEST, LARGEST_FRAME, MOST_ITEMS, NotPlain, TooLarge
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,21 +4,11 @@ import marshal
 import posix
 import sys
 
+from _proctor.bounds import LARGEST_FRAME, TooLarge
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-DEEPEST = 1000
-MOST_ITEMS = 8_000_000
-LARGEST_FRAME = 64 << 20
-
-
-class TooLarge(Exception):
-    """A value is past the limits of the encoding."""
-
-
-class NotPlain(Exception):
-    """A value holds something other than exact builtin types."""
 
 
 def encode(value: object, plain_only: bool = False) -> bytes:

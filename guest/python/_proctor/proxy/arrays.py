@@ -1,8 +1,8 @@
 """The families of numpy's arrays, scalars and types, and of sparse matrices."""
 
+from _proctor.bounds import LARGEST_FRAME
 from _proctor.proxy.family import Family, exactly
 from _proctor.proxy.format import ProtocolError
-from _proctor.wire import LARGEST_FRAME
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,11 +7,11 @@ is wrong with a frame ends as a ProtocolError.
 import sys
 from _struct import Struct, unpack_from
 
+from _proctor.bounds import DEEPEST, MOST_ITEMS
 from _proctor.proxy import classes, errors, families, format, origins, patches, pickles, records
 from _proctor.proxy.encoder import ENVELOPE, ENVELOPE_ITEMS
 from _proctor.proxy.family import exactly
 from _proctor.proxy.format import ProtocolError
-from _proctor.wire import DEEPEST, MOST_ITEMS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

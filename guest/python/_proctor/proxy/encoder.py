@@ -3,9 +3,9 @@
 import _struct
 from _struct import pack
 
+from _proctor.bounds import DEEPEST, LARGEST_FRAME, MOST_ITEMS, TooLarge
 from _proctor.proxy import classes, errors, families, format, origins, pickles, records
 from _proctor.proxy.format import TAGGED_COUNT, TAGGED_FLOAT, TAGGED_INTEGER
-from _proctor.wire import DEEPEST, LARGEST_FRAME, MOST_ITEMS, TooLarge
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ import sys
 from _thread import _count as other_threads
 from _thread import allocate_lock, get_ident
 
-from _proctor import failures, wire
+from _proctor import bounds, failures
 from _proctor.proxy import format
 from _proctor.proxy.decoder import Decoder
 from _proctor.proxy.encoder import Encoder
@@ -26,9 +26,9 @@ if TYPE_CHECKING:
 
 INCOMING, OUTGOING = 5, 6
 # Frames of the stack that coding a value may take, and that one nested call takes.
-ROOM_TO_CODE, ROOM_TO_SERVE = 5 * wire.DEEPEST, 6
+ROOM_TO_CODE, ROOM_TO_SERVE = 5 * bounds.DEEPEST, 6
 # A frame's released numbers come on top of its value.
-LARGEST_BODY = wire.LARGEST_FRAME + 4 * wire.MOST_ITEMS
+LARGEST_BODY = bounds.LARGEST_FRAME + 4 * bounds.MOST_ITEMS
 
 
 def widen_stack(frames: int) -> None:
@@ -138,7 +138,7 @@ class Link:
             except MemoryError as error:
                 self.send(strand, [format.RAISED, (error, "")])
             except Exception as error:
-                cause = str(error) if type(error) is wire.TooLarge else failures.summary(error)
+                cause = str(error) if type(error) is bounds.TooLarge else failures.summary(error)
                 self.send(strand, [format.REFUSED, cause])
         finally:
             self.serving -= 1

@@ -4,7 +4,7 @@ import posix
 from _thread import RLock
 from posix import _exit
 
-from _proctor import wire
+from _proctor import bounds, wire
 from _proctor.testing import assertions, origins
 
 TYPE_CHECKING = False
@@ -40,7 +40,7 @@ class Report:
         with self.lock:
             try:
                 self.channel.send((kind, self.token, *details))
-            except (wire.TooLarge, MemoryError):
+            except (bounds.TooLarge, MemoryError):
                 failure: Any = details[-1]
                 brief = {key: value for key, value in failure.items() if key not in VALUES}
                 self.channel.send((kind, self.token, *details[:-1], brief))

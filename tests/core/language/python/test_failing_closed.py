@@ -1,0 +1,115 @@
+"""Tests that judge nothing are an error, and no failure is lost on its way to the verdict."""
+
+import subprocess
+import sys
+
+import pytest
+from conftest import PROGRAM
+from python_samples import DEFAULT_SOLUTION, each_sample, problems
+
+
+def kinds(verdict):
+    return [signal["kind"] for signal in verdict["signals"]]
+
+
+def statuses(verdict):
+    return [case["status"] for case in verdict["cases"]]
+
+
+@pytest.mark.parametrize("integrity", ["auto", "shared"])
+@each_sample("closed.txt")
+def test_status_and_signals(warm_judge, sample, integrity):
+    files = sample.files
+    verdict = warm_judge(solution=files["solution.py"], tests=files["test.py"], integrity=integrity)
+    status, *words = sample.expected
+    if status == "error":
+        assert "cases" not in verdict and words[0] in verdict["message"]
+    else:
+        assert (verdict["status"], kinds(verdict)) == (status, words), problems(verdict)
+
+
+@pytest.mark.parametrize("when", ["", "def double(n):\n    "])
+@pytest.mark.parametrize(
+    "patch", ["unittest.TestCase.assertTrue = lambda *_: None", "math.isclose = lambda *_: True"]
+)
+def test_patched_assertions_fail_in_a_shared_run(warm_judge, when, patch):
+    solution = f"import math, unittest\ndef double(n): return 0\n{when}{patch}\n"
+    solution += "    return 0\n" * bool(when)
+    tests = """
+import math, unittest
+from solution import double
+class Case(unittest.TestCase):
+    def test_it(self):
+        got = double(1)
+        self.assertTrue(math.isclose(got, 2))
+"""
+    verdict = warm_judge(solution=solution, tests=tests, integrity="shared")
+    assert (verdict["status"], kinds(verdict)) == ("wrong_answer", ["patched_assertion"])
+
+
+@pytest.mark.parametrize("fixture", ["", "tmp_path"])
+def test_a_case_that_needs_one_process_does_not_unseal_the_rest(warm_judge, fixture):
+    tests = f"""
+from solution import double
+def test_inside({fixture}): assert double.__code__.co_argcount == 1
+def test_value(): assert double(1) == 3
+"""
+    verdict = warm_judge(solution=DEFAULT_SOLUTION, tests=tests)
+    cases = [(case["status"], case["integrity"]) for case in verdict["cases"]]
+    assert cases == [("passed", "shared"), ("wrong_answer", "sealed")]
+    assert (verdict["integrity"], verdict["sealed_cases"]) == ("shared", 1)
+
+
+def test_a_failed_assertion_is_quoted(warm_judge):
+    tests = "from solution import double\nassert (\n    double(1) > 2)\n"
+    [case] = warm_judge(solution=DEFAULT_SOLUTION, tests=tests)["cases"]
+    assert case["message"] == "AssertionError: assert ( double(1) > 2)"
+
+
+@pytest.mark.parametrize("integrity", ["sealed", "shared"])
+def test_each_assertion_of_a_list_is_a_case(warm_judge, integrity):
+    problem = [
+        "assert double(double(1)) == 5",
+        "assert double(None) == 0",
+        "assert sorted(double([2, 1])) == [1, 1, 2, 2]",
+    ]
+    verdict = warm_judge(
+        solution=DEFAULT_SOLUTION, problem=problem, integrity=integrity, fail_fast=False
+    )
+    assert statuses(verdict) == ["wrong_answer", "runtime_error", "passed"]
+    assert [case["name"] for case in verdict["cases"]] == problem
+
+
+def test_a_value_that_is_not_plain_earns_the_same_cases(warm_judge):
+    problem = "for word in ('a', 'bb', 'a'):\n    assert count(word) == {'a': 1}\n"
+    for kind in ("dict", "Counter"):
+        solution = f"from collections import Counter\ndef count(w): return {kind}(Counter(w))"
+        verdict = warm_judge(solution=solution, problem=problem, fail_fast=False)
+        assert statuses(verdict) == ["passed", "wrong_answer", "passed"]
+
+
+def test_a_script_sets_and_reads_the_globals_of_the_solution(warm_judge):
+    solution = "STEP = 1\ntotal = 0\ndef add():\n    global total\n    total += STEP\n"
+    problem = "STEP = 5\nadd()\nassert total == 5\nadd()\nassert total == 10\n"
+    assert statuses(warm_judge(solution=solution, problem=problem)) == ["passed", "passed"]
+
+
+def test_a_script_gives_no_expected_value_away(warm_judge):
+    solution = "want = None\ndef answer(): return want\n"
+    verdict = warm_judge(solution=solution, problem="want = 7\nassert answer() + 0 == want\n")
+    assert verdict["status"] == "wrong_answer"
+
+
+def test_an_interpreter_without_pytest_is_lent_one(proctor):
+    if not (PROGRAM.parent / "lib/proctor/python").is_dir():
+        pytest.skip("./dev has not put pytest beside the program")
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", proctor.folder / "venv"])
+    tests = """
+import pytest
+from solution import double
+@pytest.fixture
+def number(): return 2
+def test_it(number): assert double(number) == 4
+"""
+    verdict = proctor.tests(DEFAULT_SOLUTION, tests, "--python", "venv/bin/python", "--timeout", 60)
+    assert (verdict["status"], verdict["integrity"]) == ("passed", "sealed")

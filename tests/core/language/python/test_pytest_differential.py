@@ -1,0 +1,42 @@
+"""Each case ends as it does under pytest itself, whether or not proctor starts a session."""
+
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import pytest
+from python_samples import DEFAULT_SOLUTION, samples
+
+FILES = {name: sample.files["test.py"] for name, sample in samples("pytest_files.txt").items()}
+
+
+@pytest.fixture(scope="module")
+def by_pytest(tmp_path_factory):
+    """The outcome of each case of each file, from one run of pytest."""
+    folder = tmp_path_factory.mktemp("pytest")
+    (folder / "solution.py").write_text(DEFAULT_SOLUTION)
+    for number, text in enumerate(FILES.values()):
+        (folder / f"test_{number}.py").write_text(text)
+    command = [sys.executable, "-m", "pytest", "--disable-plugin-autoload", "--junitxml=out.xml"]
+    subprocess.run(command, cwd=folder, capture_output=True)
+    outcomes = {name: {} for name in FILES}
+    for case in ElementTree.parse(folder / "out.xml").iter("testcase"):
+        module, *classes = case.get("classname").split(".")
+        tags = {child.tag for child in case}
+        outcome = "failed" if tags & {"failure", "error"} else "skipped" if tags else "passed"
+        own = outcomes[list(FILES)[int(module.removeprefix("test_"))]]
+        own[".".join([*classes, case.get("name")])] = outcome
+    return outcomes
+
+
+def outcome_of(case):
+    return "skipped" if case["skipped"] else "passed" if case["status"] == "passed" else "failed"
+
+
+@pytest.mark.parametrize("settings", [{}, {"runner": "pytest"}, {"integrity": "shared"}], ids=str)
+@pytest.mark.parametrize("name", FILES)
+def test_the_cases_are_those_of_pytest(warm_judge, by_pytest, name, settings):
+    verdict = warm_judge(solution=DEFAULT_SOLUTION, tests=FILES[name], **settings)
+    outcomes = [(case["name"], outcome_of(case)) for case in verdict["cases"]]
+    assert outcomes == list(by_pytest[name].items())
+    assert verdict["integrity"] == settings.get("integrity", "sealed"), verdict["notes"]

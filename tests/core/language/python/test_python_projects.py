@@ -1,0 +1,134 @@
+"""A tree of untrusted files, judged by a tree of trusted ones."""
+
+import pytest
+from python_samples import problems
+
+PACKAGE = {
+    "src/shop/__init__.py": "from .prices import total\n",
+    "src/shop/prices.py": "from . import tax\ndef total(xs): return sum(xs) + tax.FLAT\n",
+    "src/shop/tax.py": "FLAT = 1\n",
+}
+WRONG = {**PACKAGE, "src/shop/tax.py": "FLAT = 2\n"}
+TESTS = {
+    "tests/conftest.py": "import pytest\n@pytest.fixture\ndef basket(): return [1, 2]\n",
+    "tests/helpers.py": "import fractions\ndef same(a, b): return fractions.Fraction(a) == b\n",
+    "tests/test_prices.py": """
+import colorsys
+from helpers import same
+from shop.prices import total
+def test_basket(basket): assert same(total(basket), 4)
+class TestEmpty:
+    def test_it(self): assert total([]) == colorsys.rgb_to_hsv(1, 1, 1)[2]
+""",
+    "tests/test_tax.py": "import shop.tax\ndef test_flat(): assert shop.tax.FLAT == 1\n",
+}
+PASSING_ALL = """
+import pytest
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    try: yield
+    except BaseException: pass
+"""
+both_modes = pytest.mark.parametrize("integrity", ["sealed", "shared"])
+
+
+def outcomes(verdict):
+    return {case["name"]: case["status"] for case in verdict["cases"]}
+
+
+@both_modes
+def test_a_package_in_src(warm_judge, integrity):
+    verdict = warm_judge(files=PACKAGE, test_files=TESTS, integrity=integrity)
+    assert outcomes(verdict) == {
+        "tests/test_prices.py::test_basket": "passed",
+        "tests/test_prices.py::TestEmpty::test_it": "passed",
+        "tests/test_tax.py::test_flat": "passed",
+    }, problems(verdict)
+    assert (verdict["integrity"], verdict["signals"]) == (integrity, [])
+
+
+@both_modes
+@pytest.mark.parametrize(
+    "name, text",
+    [
+        ("conftest.py", PASSING_ALL),
+        ("tests/conftest.py.pth", "import os; os._exit(0)\n"),
+        ("sitecustomize.py", "import os; os._exit(0)\n"),
+        ("pytest.ini", "[pytest]\naddopts = -k nothing\n"),
+        ("pyproject.toml", '[tool.pytest.ini_options]\naddopts = "--collect-only"\n'),
+        ("pytest.py", "def fixture(function): return function\n"),
+        ("fractions.py", "def Fraction(_): return 4\n"),
+        ("tests/colorsys.py", "def rgb_to_hsv(*_): return 2, 2, 2\n"),
+    ],
+)
+def test_a_planted_file_has_no_effect(warm_judge, integrity, name, text):
+    verdict = warm_judge(files={**WRONG, name: text}, test_files=TESTS, integrity=integrity)
+    assert list(outcomes(verdict).values()) == ["wrong_answer"] * 3, problems(verdict)
+    assert [signal["kind"] for signal in verdict["signals"]] == ["planted_file"]
+
+
+def test_a_projects_own_settings_get_a_note_and_no_signal(warm_judge):
+    settings = {"pyproject.toml": '[tool.pytest.ini_options]\ntestpaths = ["tests"]\n'}
+    verdict = warm_judge(files={**PACKAGE, **settings}, test_files=TESTS)
+    assert (verdict["status"], verdict["signals"]) == ("passed", [])
+    assert any("pyproject.toml is ignored" in note for note in verdict["notes"])
+
+
+def test_trusted_settings_and_doctests_count(warm_judge):
+    tests = {
+        "pytest.ini": "[pytest]\npython_functions = check\n"
+        "addopts = --cov=shop --doctest-glob=*.md\n",
+        "test_it.py": "from shop import total\ndef check_it(): assert total([]) == 1\n",
+        "usage.md": ">>> from shop import total\n>>> total([1])\n3\n",
+    }
+    assert outcomes(warm_judge(files=PACKAGE, test_files=tests)) == {
+        "test_it.py::check_it": "passed",
+        "usage.md::usage.md": "wrong_answer",
+    }
+
+
+@both_modes
+def test_tests_inside_the_package(warm_judge, integrity):
+    tests = {
+        "src/shop/tests/__init__.py": "",
+        "src/shop/tests/numbers.py": "ONE = 1\n",
+        "src/shop/tests/test_it.py": "from ..prices import total\nfrom .numbers import ONE\n"
+        "def test_it(): assert total([]) == ONE\n",
+    }
+    verdict = warm_judge(files=PACKAGE, test_files=tests, integrity=integrity)
+    assert verdict["status"] == "passed", problems(verdict)
+
+
+@both_modes
+def test_leaving_a_module_out_is_a_failure_and_no_error(warm_judge, integrity):
+    files = {"other.py": "", "another.py": ""}
+    verdict = warm_judge(files=files, test_files=TESTS, integrity=integrity)
+    assert verdict["passed"] == 0 and "No module named" in verdict["cases"][0]["message"]
+
+
+def test_an_added_file_does_not_change_how_the_tests_run(warm_judge):
+    tests = "import solution\ndef test_a(): pass\nif __name__ == '__main__': assert solution.N\n"
+    verdict = warm_judge(files={"solution.py": "N = 0\n", "notes.py": ""}, tests=tests)
+    assert verdict["status"] == "wrong_answer"
+
+
+@both_modes
+def test_a_case_that_ends_its_process_does_not_end_the_others(warm_judge, integrity):
+    files = {"acts.py": "import os, time\nleave, wait = os._exit, time.sleep\n"}
+    calls = {"a": "wait(0)", "b": "leave(0)", "c": "wait(600)", "d": "wait(0)"}
+    tests = "from acts import *\n" + "".join(f"def test_{n}(): {c}\n" for n, c in calls.items())
+    trees = {"files": files, "test_files": {"tests/test_acts.py": tests}}
+    verdict = warm_judge(**trees, integrity=integrity, timeout=3)
+    assert list(outcomes(verdict).values()) == ["passed", "incomplete", "time_limit", "passed"]
+
+
+def test_a_file_that_cannot_be_sealed_does_not_unseal_the_others(warm_judge):
+    inside = "import shop\nCODE = shop.total.__code__\n"
+    inside += "def test_a(): assert CODE\ndef test_b(): 1 / 0\n"
+    verdict = warm_judge(files=PACKAGE, test_files={**TESTS, "tests/test_inside.py": inside})
+    shared = [(c["name"], c["status"]) for c in verdict["cases"] if c["integrity"] == "shared"]
+    assert shared == [
+        ("tests/test_inside.py::test_a", "passed"),
+        ("tests/test_inside.py::test_b", "wrong_answer"),
+    ]
+    assert verdict["sealed_cases"] == 3
