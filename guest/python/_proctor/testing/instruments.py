@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from _proctor.testing.source import Source
 
 LOAD = _ast.Load()
+# A file that uses one of these may call its tests without naming them.
+REFLECTION = "globals locals vars dir getattr getmembers __dict__ eval exec".split()
 BLOCKS = ("body", "orelse", "finalbody")
 
 
@@ -104,8 +106,9 @@ class Instruments:
             intent.append(checks.catches_all(handler))
             caught = probe_statement("@caught", place_of(handler.body[0]), *intent)
             self._set(handler, "body", [caught, *handler.body])
-        for node in source.all(*FUNCTIONS):
-            if is_test_name(node.name):
+        tests = [node for node in source.all(*FUNCTIONS) if is_test_name(node.name)]
+        if not source.words.isdisjoint([*REFLECTION, *(node.name for node in tests)]):
+            for node in tests:
                 self._watch_entry(node)
 
     def _watch_assert(self, node: "Any") -> None:

@@ -54,11 +54,13 @@ void add_tests(Program& program, const Submission& submission, const TestProgram
   program.job.files.insert(program.job.files.end(), tests.files.begin(), tests.files.end());
 
   Value::Map runner_files;
-  for (const File& file : submission.files) {
-    if ((is_startup_code(file) || is_settings(file)) && !has_name(program.job.files, file.name)) {
+  const auto note = [&](const File& file) {
+    if (is_startup_code(file) || is_settings(file)) {
       runner_files.emplace_back(file.name, shorten(file.content, longest_runner_file));
     }
-  }
+  };
+  note(submission.solution);
+  std::ranges::for_each(submission.files, note);
   program.request.insert(program.request.end(),
                          {{"tests", tests.file.name},
                           {"test_files", names_of(tests.files)},
