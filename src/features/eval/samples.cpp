@@ -8,7 +8,6 @@
 #include "core/base/text.h"
 #include "core/value/json.h"
 #include "features/eval/outcome.h"
-#include "services/dataset/fields.h"
 #include "services/dataset/records.h"
 #include "services/dataset/row.h"
 

@@ -7,6 +7,7 @@
 #include "core/base/text.h"
 #include "core/value/json.h"
 #include "core/value/repr.h"
+#include "services/dataset/fence.h"
 #include "services/dataset/io_cases.h"
 #include "services/dataset/packed.h"
 #include "services/dataset/row.h"
@@ -136,6 +137,10 @@ void CaseList::heed_kind(const std::string& kind) {
 void CaseList::call(std::string_view function) {
   function = trim(function);
   if (function.empty()) return;
+  if (!std::ranges::all_of(
+          function, [](char letter) { return is_name_character(letter) || letter == '.'; })) {
+    throw InputError(cat("its function '", printable(shorten(function, 60)), "' is not a name"));
+  }
   if (!function_.empty() && function_ != function) {
     throw InputError(cat("its cases call both '", function_, "' and '", function, '\''));
   }

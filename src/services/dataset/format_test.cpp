@@ -39,6 +39,7 @@ TEST(Format, AFieldThatBearsOnTheVerdictIsNeverIgnored) {
                 {"input": [1], "output": 1, "fn_name": "g"}])",
             "both 'f' and 'g'"},
            {R"([{"input": "1"}])", "lacks"},
+           {R"([{"input": [], "output": 1, "fn_name": "two words"}])", "not a name"},
            {cat(R"({"interaction_format": "Ask.", "official_tests": )", cases, '}'), "interactive"},
            {cat(R"({"input_mode": "file", "official_tests": )", cases, '}'), "named files"},
            {R"({"public_tests": {"input": ["1", "2"], "output": ["1"]}})", "differ in length"},

@@ -4,6 +4,7 @@
 
 #include "core/base/digest.h"
 #include "core/base/text.h"
+#include "core/judge/project_files.h"
 #include "core/value/wire.h"
 #include "services/dataset/fence.h"
 #include "services/dataset/formats/evalplus_tests.h"
@@ -65,6 +66,7 @@ Tests call_tests(const FunctionCases& cases, const std::string& function, double
                .comparison = comparison});
   }
   std::string digest = digest_of(tests);
+  if (tolerance != 0) digest = covering(digest, {{"tolerance", tolerance}});
   return {std::move(tests), std::move(digest)};
 }
 
@@ -73,6 +75,8 @@ Tests stream_tests(IoTests tests, std::optional<double> tolerance) {
   if (!tests.checker) tests.tolerance = tolerance;
   if (tests.tolerance || tests.checker) tests.comparison = nullptr;
   std::string digest = digest_of(tests);
+  if (tests.tolerance) digest = covering(digest, {{"tolerance", *tests.tolerance}});
+  if (tests.checker) digest = covering(digest, {{"checker", tests.checker->content}});
   return {std::move(tests), std::move(digest)};
 }
 
@@ -81,9 +85,8 @@ bool has_file(const std::vector<File>& files, const std::string& name) {
 }
 
 Tests program_tests(TestProgram program) {
-  std::string text = program.file.content;
-  for (const File& file : program.files) text += sha256(file.content);
-  return {ProgramTests{std::move(program)}, sha256(text)};
+  std::string digest = digest_of(program.file, program.files);
+  return {ProgramTests{std::move(program)}, std::move(digest)};
 }
 
 }  // namespace
@@ -166,13 +169,12 @@ Submission PreparedProblem::submission(const Candidate& candidate) const {
   if (candidate.files.empty()) files.front().content = source(candidate, language);
   std::vector<File> support = problem_.support;
   for (const File& file : candidate.files) {
-    // A given file is trusted, and only the reference may bring its own.
+    // Only the reference may bring its own copy of a trusted file: the judge leaves out any other.
     if (std::ranges::any_of(problem_.reference.files, [&](const File& own) {
           return own.name == file.name && own.content == file.content;
         })) {
       std::erase_if(support, [&](const File& given) { return given.name == file.name; });
     }
-    if (has_file(support, file.name) || is_test_file(file.name)) continue;
     const auto replaced = std::ranges::find(files, file.name, &File::name);
     (replaced == files.end() ? files.emplace_back() : *replaced) = file;
   }
@@ -180,12 +182,6 @@ Submission PreparedProblem::submission(const Candidate& candidate) const {
           .solution = std::move(files.front()),
           .support = std::move(support),
           .files = {files.begin() + 1, files.end()}};
-}
-
-bool PreparedProblem::is_test_file(const std::string& name) const {
-  const auto* tests = tests_ ? std::get_if<ProgramTests>(&tests_->content) : nullptr;
-  return tests != nullptr &&
-         (tests->program.file.name == name || has_file(tests->program.files, name));
 }
 
 std::optional<Submission> PreparedProblem::reference() const {

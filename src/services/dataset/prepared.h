@@ -51,7 +51,6 @@ class PreparedProblem {
 
  private:
   const Language& language_of(const Candidate& candidate) const;
-  bool is_test_file(const std::string& name) const;
   std::string source(const Candidate& candidate, const Language& language) const;
 
   Problem problem_;

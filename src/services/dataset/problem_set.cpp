@@ -107,20 +107,30 @@ void ProblemSet::add(Entry entry, const Value& row, std::string_view text) {
   }
   if (name) by_name_.emplace(*name, entries_.size());
   entry.id = id_text(entry.given_id).value_or("");
+  // MultiPL-E and open-r1's Codeforces prompts have a row for each language under one id.
+  const Value& language = field(row, "language");
+  if (const Entry* twin = with_id(entry.id); twin != nullptr && language.is_string()) {
+    if (twin->stated_language != language.text())
+      entry.given_id = entry.id = cat(language.text(), '/', entry.id);
+  }
+  entry.stated_language = prompt_text(language);
   entry.size = text.size();
   if (!options_.wanted || options_.wanted(entry.id) || (name && options_.wanted(*name))) {
     entry.row = rows_.append(text);
   }
 
-  const std::string key = short_id(entry.id);
-  for (auto [at, end] = by_short_id_.equal_range(key); at != end; ++at) {
-    const Entry& other = entries_[at->second];
-    if (other.id != entry.id) continue;
+  if (const Entry* other = with_id(entry.id)) {
     throw InputError(cat(place_of(entry), ": the task_id '", entry.id, "' is already that of ",
-                         other.file == entry.file ? cat("line ", other.line) : place_of(other)));
+                         other->file == entry.file ? cat("line ", other->line) : place_of(*other)));
   }
-  by_short_id_.emplace(key, entries_.size());
+  by_id_.emplace(entry.id, entries_.size());
+  by_short_id_.emplace(short_id(entry.id), entries_.size());
   entries_.push_back(std::move(entry));
+}
+
+const ProblemSet::Entry* ProblemSet::with_id(const std::string& id) const {
+  const auto found = by_id_.find(id);
+  return found == by_id_.end() ? nullptr : &entries_[found->second];
 }
 
 std::string ProblemSet::place_of(const Entry& entry) const {

@@ -31,6 +31,7 @@ class ProblemSet {
     Value given_id;                      ///< As the file has it, or else the row's position.
     const Format* format = nullptr;      ///< Null for a row that fits none.
     const Language* language = nullptr;  ///< The only one that it allows; null for any.
+    std::string stated_language;
     std::size_t file = 0, line = 0;
     std::size_t size = 0;  ///< Of the row, in bytes.
     std::optional<Spool::Position> row;
@@ -64,11 +65,13 @@ class ProblemSet {
   void read_file(std::size_t file);
   void read_folder(std::size_t file);
   void add(Entry entry, const Value& row, std::string_view text);
+  const Entry* with_id(const std::string& id) const;
   std::string place_of(const Entry& entry) const;
 
   std::vector<std::string> paths_;
   ProblemSetOptions options_;
   std::vector<Entry> entries_;
+  std::map<std::string, std::size_t> by_id_;
   std::multimap<std::string, std::size_t> by_short_id_;
   std::multimap<std::string, std::size_t> by_name_;  ///< The rows that have a name, but no id.
   Spool rows_;

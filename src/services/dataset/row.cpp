@@ -5,6 +5,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/value/fields.h"
 #include "core/value/json.h"
 #include "services/dataset/fence.h"
 #include "services/dataset/packed.h"
@@ -12,6 +13,10 @@
 
 namespace proctor {
 namespace {
+
+FieldReader reader_of(const Value& row) {
+  return FieldReader(row, FieldReader::Leniency::any_case);
+}
 
 bool looks_like_json(std::string_view text) {
   return text.find_first_of("{[\"") == 0 && !text.starts_with(R"(""")");
@@ -79,6 +84,30 @@ bool holds_cases(const Value& tests) {
   if (tests.is_sequence()) return !tests.items().empty() && tests.at(0).is_map();
   const std::string_view text = tests.is_string() ? trim(tests.text()) : "";
   return text.starts_with('[') && trim(text.substr(1)).starts_with('{');
+}
+
+// The reader shares the row's contents, so the field outlives it.
+const Value& field(const Value& row, std::string_view name) {
+  return row.is_map() ? reader_of(row)[name] : row[name];
+}
+
+std::string text_field(const Value& row, std::string_view name) {
+  return has(row, name) ? reader_of(row).text(name).value_or("") : "";
+}
+
+Value nested_field(const Value& row, std::string_view name) {
+  const Value& value = field(row, name);
+  if (!value.is_string()) return value;
+  if (trim(value.text()).empty()) return {};
+  return parse_json_or_literal(value.text(), cat('\'', name, '\''));
+}
+
+Value list_field(const Value& row, std::string_view name) {
+  Value value = nested_field(row, name);
+  // EvalPlus writes an empty list of inputs as {}.
+  if (value.is_null() || (value.is_map() && value.entries().empty())) return Value::List();
+  if (!value.is_sequence()) reader_of(Value::Map{{name, value}}).refuse(name, "a list");
+  return value;
 }
 
 bool has(const Value& row, std::string_view name) { return !field(row, name).is_null(); }

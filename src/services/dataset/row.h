@@ -4,10 +4,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/language/language.h"
 #include "core/value/value.h"
-#include "services/dataset/fields.h"
 
 // What the rows of all formats have in common. Everything here throws InputError or ValueError.
 namespace proctor {
@@ -28,8 +28,15 @@ Value unwrapped(const Value& row, std::string_view name, const Value& inner);
 /// Whether it is a list of objects, or the text of one. Nothing is parsed.
 bool holds_cases(const Value& tests);
 
-/// Whether the field is there, and not null.
+// `FieldReader` in any letter case, for a row or any part of one. Null counts as absent, and what
+// is no object has no fields.
+const Value& field(const Value& row, std::string_view name);
 bool has(const Value& row, std::string_view name);
+std::string text_field(const Value& row, std::string_view name);  ///< Empty where there is none.
+Value nested_field(const Value& row,
+                   std::string_view name);  ///< Also as JSON or `repr` in a string.
+Value list_field(const Value& row,
+                 std::string_view name);  ///< The same; empty where there is none.
 
 /// Throws unless the row has all of them.
 void require(const Value& row, std::string_view format, std::initializer_list<const char*> names);

@@ -2,6 +2,7 @@
 // Any bare list of assertions or script is read as such a row.
 
 #include "core/base/text.h"
+#include "services/dataset/case_lists.h"
 #include "services/dataset/formats/formats.h"
 #include "services/dataset/row.h"
 #include "services/dataset/source.h"
@@ -10,6 +11,7 @@ namespace proctor {
 namespace {
 
 Candidate reference(const Value& row) {
+  if (!has(row, "code") && !has(row, "canonical_solution")) return first_solution(row);
   const std::string solution = text_field(row, "canonical_solution");
   return {trim(solution).empty() ? text_field(row, "code") : solution};
 }

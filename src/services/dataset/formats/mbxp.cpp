@@ -11,9 +11,11 @@ namespace proctor {
 namespace {
 
 bool recognises(const Value& row) {
-  const Value& language = field(row, "language");
-  return has(row, "entry_point") && has(row, "test") && language.is_string() &&
-         !trim(language.text()).empty() && !lower(trim(language.text())).starts_with("py");
+  const Value& test = field(row, "test");
+  const std::string language = lower(trim(prompt_text(field(row, "language"))));
+  // HumanEval's translations into other human languages have such a field too.
+  return has(row, "entry_point") && test.is_string() && !language.empty() &&
+         !language.starts_with("py") && !contains(test.text(), "def check(");
 }
 
 Candidate reference(const Value& row) {
