@@ -3,7 +3,7 @@
 
 import { readFileSync } from "fs";
 import Module, { builtinModules } from "module";
-import { dirname } from "path";
+import { dirname, resolve as resolvePath } from "path";
 import { fileURLToPath } from "url";
 import vm from "vm";
 import { attempt, isObject, setImmediate } from "./host";
@@ -207,7 +207,12 @@ export class Loader {
       }
       const source = this.resolver.find(specifier, importer);
       if (source) return this.require(source);
-      if (!attempt(() => native.resolve(specifier), "")) throw notFound(specifier, importer);
+      const found = attempt(() => native.resolve(specifier), "");
+      // Node would follow the solution's package.json anywhere, even to the expected values.
+      const asked = resolvePath(dirname(this.sources.pathOf(importer)), specifier);
+      const isAsked = [asked, `${asked}.json`, `${asked}/index.json`].includes(found);
+      if (!found || (isPath(specifier) && found.startsWith(this.sources.folder) && !isAsked))
+        throw notFound(specifier, importer);
       return native(specifier);
     };
     const resolve = (specifier: string): string => {

@@ -64,7 +64,7 @@ export class Resolver {
       const match = new RegExp(pattern).exec(specifier);
       if (match) return this.file(resolve(path.replace(/\$(\d+)/g, (_, group) => match[group])));
     }
-    return this.byManifest(specifier, importer);
+    return this.isOwn(specifier, importer) ? this.byManifest(specifier) : undefined;
   }
 
   /** The file that a folder's package.json leads to, which the solution's may not aim at tests. */
@@ -74,16 +74,22 @@ export class Resolver {
     return found?.role === "solution" ? found : undefined;
   }
 
-  /** "#name", or the project's own name. Tests believe only a trusted package.json. */
-  private byManifest(specifier: string, importer: Source): Source | undefined {
+  /** Whether a bare specifier is "#name", or begins with the project's own name. */
+  isOwn(specifier: string, importer: Source): boolean {
     const { folder, files } = this.sources;
     const role = files.find((file) => file.name === "package.json")?.role;
-    if (!role || (role === "solution" && importer.role !== "solution")) return undefined;
+    // Tests believe only a trusted package.json, or a solution could call itself "chai".
+    if (!role || (role === "solution" && importer.role !== "solution")) return false;
+    return specifier.startsWith("#") || packageOf(specifier) === readManifest(folder).name;
+  }
+
+  private byManifest(specifier: string): Source | undefined {
+    const { folder } = this.sources;
     const { name, exports, imports } = readManifest(folder);
     if (specifier === name) return this.entryOf(folder);
-    const isOwn = packageOf(specifier) === name;
-    const key = isOwn ? `.${specifier.slice(name.length)}` : specifier;
-    for (const [pattern, target] of Object.entries(Object(isOwn ? exports : imports))) {
+    const isExport = packageOf(specifier) === name;
+    const key = isExport ? `.${specifier.slice(name.length)}` : specifier;
+    for (const [pattern, target] of Object.entries(Object(isExport ? exports : imports))) {
       const [start, end] = pattern.split("*");
       if (end === undefined ? key !== start : !key.startsWith(start) || !key.endsWith(end))
         continue;

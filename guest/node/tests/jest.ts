@@ -15,6 +15,7 @@ import {
   layOut,
   reachSetUp,
   readSettings,
+  setUpFile,
 } from "./jest_settings";
 import { Session } from "./session";
 import { Unfit } from "./survey";
@@ -43,14 +44,28 @@ interface Environment {
   handleTestEvent?(event: Event, state: State): unknown;
 }
 interface Runtime {
-  transformFile(path: string): string;
   requireModuleOrMock(from: string, path: string): unknown;
 }
 type Arguments = [all: unknown, project: unknown, Environment, Runtime, path: string];
 
+type TestRunner = (...given: Arguments) => Promise<unknown>;
+
+interface Transform {
+  createScriptTransformer(
+    project: unknown,
+  ): Promise<{ transform(path: string, options: object): { code: string } }>;
+}
 interface Results {
   testResults: { testExecError?: { message: string } }[];
 }
+
+/** As jest asks for a file, so that it finds this transform in its cache. */
+const AS_SCRIPT = {
+  supportsDynamicImport: false,
+  supportsExportNamespaceFrom: false,
+  supportsStaticESM: false,
+  supportsTopLevelAwait: false,
+};
 
 const testsIn = (block: Block): Block[] =>
   block.type === "test" ? [block] : (block.children ?? []).flatMap(testsIn);
@@ -121,20 +136,21 @@ class FileRun {
   }
 }
 
-function makeTestRunner(
-  session: Session,
-  packages: Packages,
-): (...given: Arguments) => Promise<unknown> {
+function makeTestRunner(session: Session, packages: Packages): TestRunner {
   const { report, sources, survey } = session;
-  const runCircus = packages.load<(...given: Arguments) => Promise<unknown>>("jest-circus/runner");
+  const circus = packages.load<TestRunner & { default?: TestRunner }>("jest-circus/runner");
+  const runCircus = circus.default ?? circus;
   let isReady = false;
   return async (...given) => {
-    const [, , environment, runtime, path] = given;
+    const [, project, environment, runtime, path] = given;
     // Before any of the solution runs, so that it cannot pass a fault of its own off as the tests'.
     if (!isReady) {
       try {
+        const transformer = await packages
+          .load<Transform>("@jest/transform")
+          .createScriptTransformer(project);
         for (const { source } of survey.reached)
-          vm.compileFunction(runtime.transformFile(sources.folder + source.name));
+          vm.compileFunction(transformer.transform(sources.folder + source.name, AS_SCRIPT).code);
       } catch (error) {
         session.giveUp(explain(error, sources.folder));
       }
@@ -168,6 +184,12 @@ function makeTestRunner(
 function obstacleIn(settings: Settings, session: Session): string | undefined {
   if (/jsdom|happy-dom/.test(String(settings.testEnvironment)))
     return "jest's settings ask for a document";
+  // These run before the driver has the global object.
+  const early = ((settings.setupFiles ?? []) as string[]).flatMap(
+    (name) => setUpFile(session, settings, name) ?? [],
+  );
+  const reaching = early.find((source) => session.survey.touchesTheSolution(source));
+  if (reaching) return `${reaching.name} sets up the solution or its globals`;
   const mocks = session.sources.files.some(({ name }) => name.startsWith("__mocks__/"));
   return settings.automock || mocks ? "jest's settings replace modules" : undefined;
 }

@@ -4,6 +4,7 @@ import { mkdirSync, rmSync, writeFileSync } from "fs";
 import { createRequire } from "module";
 import { basename, dirname, relative, resolve } from "path";
 import { attempt } from "../host";
+import { Source } from "../request";
 import { Alias, packageOf, readManifest } from "../resolver";
 import { summary } from "../sources";
 import { Session } from "./session";
@@ -158,8 +159,19 @@ function loadTypeScript(text: string, filename: string, packages: Packages): { d
   return { default: module.exports.default ?? module.exports };
 }
 
+export function setUpFile(
+  { survey, sources }: Session,
+  settings: Settings,
+  name: string,
+): Source | undefined {
+  return survey.resolver.find(
+    resolve(settings.rootDir, name.replace("<rootDir>", ".")),
+    sources.main,
+  );
+}
+
 /** The paths that the settings have jest run beside the tests. Each must be a trusted file. */
-export function reachSetUp({ survey, sources }: Session, settings: Settings): void {
+export function reachSetUp(session: Session, settings: Settings): void {
   const keys =
     "setupFiles setupFilesAfterEnv globalSetup globalTeardown snapshotSerializers resolver testEnvironment preset".split(
       " ",
@@ -168,13 +180,10 @@ export function reachSetUp({ survey, sources }: Session, settings: Settings): vo
     3,
   );
   for (const name of named.filter((name) => typeof name === "string")) {
-    const source = survey.resolver.find(
-      resolve(settings.rootDir, name.replace("<rootDir>", ".")),
-      sources.main,
-    );
+    const source = setUpFile(session, settings, name);
     if (source?.role === "solution")
       throw new Unfit(`jest's settings name ${source.name}, which is not among the trusted files`);
-    if (source) survey.reach(source);
+    if (source) session.survey.reach(source);
   }
 }
 

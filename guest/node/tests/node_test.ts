@@ -3,7 +3,7 @@
 // Results come from the runner, through a reporter. That hears of them late, so the functions that
 // declare tests are wrapped, to plan each case and to mark its start.
 
-import { AsyncLocalStorage } from "async_hooks";
+import { AsyncLocalStorage, AsyncResource } from "async_hooks";
 import { createRequire } from "module";
 import { setImmediate } from "../host";
 import { Source } from "../request";
@@ -32,6 +32,8 @@ const STATUSES: Record<string, string | undefined> = {
   cancelledByParent: "incomplete",
 };
 
+const HOOKS = ["before", "after", "beforeEach", "afterEach"];
+
 const pause = (): Promise<void> => new Promise((resume) => setImmediate(resume));
 
 class NodeTests {
@@ -39,6 +41,7 @@ class NodeTests {
   private latest: Failure | undefined;
   private readonly groups = new AsyncLocalStorage<string[]>();
   private readonly tests = new WeakSet<string[]>(); // The paths that end in a test, not a group.
+  private readonly scopes = new WeakMap<string[], AsyncResource>();
   private readonly leftOut = new Set<string>();
   private readonly reported: string[] = []; // The titles of the test that is reported, and its groups.
 
@@ -50,13 +53,21 @@ class NodeTests {
       const variant =
         (extra: object) =>
         (...given: unknown[]) =>
-          this.declare(declare, isGroup, given, extra);
+          this.inGroup(() => this.declare(declare, isGroup, given, extra));
       const variants = ["skip", "todo", "only"].map((name) => [name, variant({ [name]: true })]);
       return Object.assign(variant({}), Object.fromEntries(variants));
     };
     const test = withVariants(real, false);
     const describe = withVariants(real.describe, true);
-    return Object.assign(test, { ...real, ...test }, { test, it: test, describe, suite: describe });
+    const hooks = HOOKS.map((name) => [
+      name,
+      (...given: unknown[]) => this.inGroup(() => Reflect.get(real, name)(...given)),
+    ]);
+    return Object.assign(
+      test,
+      { ...real, ...test, ...Object.fromEntries(hooks) },
+      { test, it: test, describe, suite: describe },
+    );
   }
 
   hear({ type, data }: Event): void {
@@ -77,6 +88,13 @@ class NodeTests {
     }
   }
 
+  /** The runner loses track of a file's group while the file's modules are linked. */
+  private inGroup(declare: () => unknown): unknown {
+    const path = this.groups.getStore()!;
+    const scope = this.scopes.get(path);
+    return scope ? scope.runInAsyncScope(() => this.groups.run(path, declare)) : declare();
+  }
+
   /** Where there are several files, the first title is that of the file's group. */
   private nameOf(path: string[]): string {
     const { report } = this.session;
@@ -94,6 +112,7 @@ class NodeTests {
 
   private declare(real: Declare, isGroup: boolean, given: unknown[], extra: object): unknown {
     const { report } = this.session;
+    const { scopes } = this;
     const body = given.find((value) => typeof value === "function");
     const options = {
       ...given.find((value): value is object => typeof value === "object"),
@@ -106,6 +125,7 @@ class NodeTests {
       this.groups.run(path, () => body?.apply(self, values));
     if (isGroup)
       return real(title, options, function (this: unknown, ...values: unknown[]) {
+        scopes.set(path, new AsyncResource("group"));
         return run(this, values);
       });
     // A test that is declared inside another runs if that one does.

@@ -2,6 +2,7 @@
 // what they need.
 
 import { existsSync, readFileSync } from "fs";
+import { basename } from "path";
 import { Needs } from "../link/tests_side";
 import { isBuiltin } from "../loader";
 import { Source, TestsRequest } from "../request";
@@ -58,8 +59,9 @@ export class Survey {
     const declares = (file: TestFile): boolean =>
       this.runnerOf(file) !== "plain" &&
       /\b[xf]?(test|it|describe|suite)(\.\w+)*\s*[(`]/.test(file.source.text);
+    // By what the file asks for, since a solution could leave out the file that it would find.
     const checks = (file: TestFile): boolean =>
-      this.importsOf(file).some(({ role }) => role === "solution");
+      file.imports.some(({ specifier }) => this.meansTheSolution(specifier, file.source));
     const chosen = roots.filter(
       (file) => isNamed(file) || (this.runner === "plain" ? checks(file) : declares(file)),
     );
@@ -79,6 +81,15 @@ export class Survey {
         if (next.role !== "solution") found.add(next);
     }
     return found;
+  }
+
+  /** Whether a trusted file imports the solution, or replaces a global that it may use. */
+  touchesTheSolution(source: Source): boolean {
+    const file = this.file(source);
+    return (
+      file.replacedGlobals().length > 0 ||
+      file.imports.some(({ specifier }) => this.meansTheSolution(specifier, source))
+    );
   }
 
   /** The exports of a file of the solution's that the tests do nothing with but call. */
@@ -112,7 +123,7 @@ export class Survey {
       for (const { specifier, isOptional } of file.imports) {
         if (isOptional || isPath(specifier) || isBuiltin(specifier) || isMapped(specifier))
           continue;
-        if (script.includes(specifier) && !this.resolver.find(specifier, file.source))
+        if (script.includes(specifier) && !this.resolver.isOwn(specifier, file.source))
           this.demand(packageOf(specifier));
       }
     }
@@ -165,6 +176,20 @@ export class Survey {
       support: files.map((file) => file.source).filter(hasClasses),
       aliases: this.resolver.aliases,
     };
+  }
+
+  private meansTheSolution(specifier: string, importer: Source): boolean {
+    const { resolver, sources } = this;
+    const isData =
+      specifier.endsWith(".json") ||
+      sources.files.some(
+        ({ name, role }) =>
+          role !== "solution" &&
+          specifier.endsWith(`/${basename(name, ".json")}`) &&
+          name.endsWith(".json"),
+      );
+    if (isData || !(isPath(specifier) || resolver.isOwn(specifier, importer))) return false;
+    return (resolver.find(specifier, importer)?.role ?? "solution") === "solution";
   }
 
   private demand(name: string): void {

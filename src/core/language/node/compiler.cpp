@@ -4,7 +4,6 @@
 
 #include "core/base/text.h"
 #include "core/language/compiled.h"
-#include "core/language/node/diagnostics.h"
 #include "core/language/node/names.h"
 #include "core/value/json.h"
 
@@ -104,9 +103,7 @@ Compiler::Result Compiler::check(const Project& project, bool declarations) {
                      finished.exit.cause == sandbox::Exit::Cause::exited &&
                      (finished.exit.code == 0 || diagnostics.reported > 0);
     if (!ran) return compiled::gave_up(finished.event, finished.exit, finished.errors);
-    if (!diagnostics.broken_tests.empty()) {
-      throw InputError("the tests cannot be read: " + shorten(diagnostics.broken_tests, 500));
-    }
+    if (!diagnostics.broken_tests.empty()) refuse_broken_tests(project, surroundings);
     if (diagnostics.errors.empty()) {
       Outputs outputs;
       for (File& file : finished.exit.files) outputs[file.name] = std::move(file.content);
@@ -123,6 +120,14 @@ Compiler::Result Compiler::check(const Project& project, bool declarations) {
                                                                            : strict_errors};
     }
   }
+}
+
+// tsc quotes the solution in its messages, so only a run without the solution can be believed.
+void Compiler::refuse_broken_tests(Project project, const Surroundings& surroundings) {
+  std::erase_if(project.members,
+                [](const Member& member) { return member.role == Project::Role::solution; });
+  const std::string error = read_diagnostics(run(project, {}).output, surroundings).broken_tests;
+  if (!error.empty()) throw InputError("the tests cannot be read: " + shorten(error, 500));
 }
 
 sandbox::Finished Compiler::run(const Project& project, Settings settings) {

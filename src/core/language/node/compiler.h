@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "core/language/node/diagnostics.h"
 #include "core/language/node/project.h"
 #include "core/language/node/toolchain.h"
 #include "core/sandbox/supervisor.h"
@@ -31,6 +32,7 @@ class Compiler {
   };
 
   Result check(const Project& project, bool declarations);
+  void refuse_broken_tests(Project project, const Surroundings& surroundings);
   sandbox::Finished run(const Project& project, Settings settings);
   Value::Map options(Settings settings) const;
 

@@ -16,6 +16,10 @@ std::string as_code(const std::string& name, std::string_view usual_extension) {
   return is_code(name) ? name : cat(stem(name), usual_extension);
 }
 
+std::string without_json(const std::string& name) {
+  return extension(name) == ".json" ? name.substr(0, name.size() - 5) : name;
+}
+
 bool has_module_syntax(std::string_view text) {
   return std::ranges::any_of(split(text, '\n'), [](std::string_view line) {
     return line.starts_with("export ") || line.starts_with("import ");
@@ -44,8 +48,7 @@ void name_as_imported(Member& solution, std::vector<Member>& trusted) {
   std::set<std::string> present;
   for (const Member& member : trusted) {
     present.insert(module_key(member.name));
-    if (extension(member.name) == ".json")
-      present.insert(member.name.substr(0, member.name.size() - 5));
+    present.insert(without_json(member.name));
   }
   std::set<std::string> wanted;
   for (const Member& member : trusted) {
@@ -67,20 +70,49 @@ void name_as_imported(Member& solution, std::vector<Member>& trusted) {
   if (!key.starts_with('/')) solution.name = key + extension(solution.name);
 }
 
-// The keys by which an import that is meant for a trusted file could find another.
-std::set<std::string> keys_of(const std::vector<Member>& trusted) {
-  std::set<std::string> keys;
-  for (const Member& member : trusted) {
-    if (!is_declarations(member.name)) keys.insert(module_key(member.name));
-    const auto names_it = [&](const Member& other) {
-      return is_code(other.name) && contains(other.text, base_name(member.name));
-    };
-    if (extension(member.name) == ".json" && std::ranges::none_of(trusted, names_it)) {
-      keys.insert(member.name.substr(0, member.name.size() - 5));
+/// The places in the tree that no file of the solution's may take.
+class Reserved {
+ public:
+  Reserved(const std::vector<Member>& trusted, const Submission& submission) {
+    for (const Member& member : trusted) {
+      files_.insert({member.name, script_name(member.name)});
+      for (std::string above = member.name; (above = parent(above)) != "." && above != "/";) {
+        folders_.insert(above);
+      }
+      if (!is_declarations(member.name)) keys_.insert(module_key(member.name));
+      if (!is_code(member.name)) continue;
+      for (const std::string& path : relative_imports(member.name, member.text)) {
+        imported_.insert(path);
+      }
     }
+    const auto note_script = [&](const File& file) {
+      if (is_typescript(file.name)) compiled_.insert(script_name(file.name));
+    };
+    note_script(submission.solution);
+    std::ranges::for_each(submission.files, note_script);
   }
-  return keys;
-}
+
+  /// Whether an import that is meant for a trusted file could find this one.
+  bool would_hide(const std::string& name) const {
+    const std::string key = module_key(name);
+    const std::string bare = is_code(name) ? key : without_json(name);
+    return keys_.contains(key) ||
+           (imported_.contains(bare) && (keys_.contains(bare) || keys_.contains(bare + ".json")));
+  }
+
+  /// Whether the file could not be written beside the others, or beside what tsc makes of them.
+  bool is_in_the_way(const std::string& name) const {
+    for (std::string above = name; (above = parent(above)) != "." && above != "/";) {
+      if (files_.contains(above) || compiled_.contains(above) || above == ".out") return true;
+    }
+    return folders_.contains(name) || compiled_.contains(name);
+  }
+
+ private:
+  std::set<std::string> files_ = {"package.json", "tsconfig.json"};
+  std::set<std::string> folders_ = {".out", "node_modules"};
+  std::set<std::string> keys_, imported_, compiled_;
+};
 
 }  // namespace
 
@@ -105,29 +137,26 @@ Project::Project(const BuildRequest& request, std::string_view usual_extension) 
   if (submission.files.empty()) name_as_imported(solution, trusted);
   if (request.tests != nullptr) first_test = trusted[0].name;
 
-  const std::set<std::string> taken = keys_of(trusted);
-  while (std::ranges::count(trusted, solution.name, &Member::name) > 0)
-    solution.name.insert(0, "_");
-  std::set<std::string> compiled;
-  const auto note_script = [&](const std::string& name) {
-    if (is_typescript(name)) compiled.insert(script_name(name));
-  };
-  note_script(solution.name);
-  for (const File& file : submission.files) note_script(file.name);
-
+  if (submission.files.empty()) {
+    while (std::ranges::count(trusted, solution.name, &Member::name) > 0) {
+      solution.name.insert(0, "_");
+    }
+  }
+  const Reserved reserved(trusted, submission);
   const auto admit = [&](const std::string& name, const std::string& text) {
     const bool configures =
         is_setting(name) || (name == "package.json" && contains(text, "\"jest\": {"));
     if (configures && request.tests != nullptr && !contains(name, "node_modules/")) {
       notes.push_back(cat("the settings in ", name, " are ignored, since it is the solution's"));
     }
-    if (!taken.contains(module_key(name))) return !is_setting(name) && !compiled.contains(name);
-    if (is_code(name) && !is_setting(name)) planted.push_back(name);
+    if (is_setting(name) || reserved.is_in_the_way(name)) return false;
+    if (!reserved.would_hide(name)) return true;
+    const auto same = std::ranges::find(trusted, name, &Member::name);
+    if (is_code(name) && (same == trusted.end() || same->text != text)) planted.push_back(name);
     return false;
   };
   // The main file of a project is only a guess, so it too may be a planted one.
-  if (!submission.files.empty() && request.tests != nullptr &&
-      !admit(solution.name, solution.text)) {
+  if (!submission.files.empty() && !admit(solution.name, solution.text)) {
     solution = {cat("_", usual_extension), Role::solution, ""};
   }
   members.push_back(std::move(solution));
