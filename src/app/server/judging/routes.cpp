@@ -1,5 +1,6 @@
 #include "app/server/judging/routes.h"
 
+#include "app/server/judging/languages.h"
 #include "app/server/judging/run_code.h"
 #include "core/base/text.h"
 #include "services/request/order.h"
@@ -112,6 +113,9 @@ void add_judging_routes(Router& router, Services& services) {
                  run_code_route(desk, judging->executor(), services.settings.run.memory));
   // The health check of SandboxFusion's deployments.
   router.quick("GET", "/v1/ping", [](const Request&) { return json_response("pong"); },
+               {.needs_key = false});
+  router.quick("GET", "/v1/languages",
+               [](const Request&) { return json_response(languages_document()); },
                {.needs_key = false});
   router.quick("GET", "/metrics", [judging](const Request&) {
     return Response{.content_type = "text/plain; version=0.0.4; charset=utf-8",
