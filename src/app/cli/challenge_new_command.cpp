@@ -23,7 +23,7 @@ class NewCommand : public ChallengeCommand {
   void declare(Flags& flags) override {
     flags.required("folder", "DIR", new_folder_, "The learner's folder, which is made");
     flags.option("--language", "NAME", language_,
-                 "python, typescript, java or kotlin (that of your files, or python)");
+                 cat(language_choices(), " (that of your files, or python)").c_str());
     flags.option("--builtin", "NAME", builtin_, "One that `list` shows (the folder's name)");
     flags.option("--exercise", "DIR", exercise_, "Split an Exercism exercise");
     flags.option("--withhold", "FRACTION", withhold_, "Of the exercise's cases (0.5)");

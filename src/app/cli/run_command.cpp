@@ -28,7 +28,7 @@ class RunCommand : public Command {
     flags.option("--cases", "FILE", cases_, "Tests as data, like Exercism's canonical-data.json");
     flags.option("--io", "DIR|FILE", io_, "Tests as standard input and output");
     flags.option("--language", "NAME", language_,
-                 "python, typescript, java or kotlin (by extension)");
+                 cat(language_choices(), " (by extension)").c_str());
     flags.repeated("--support", "FILE", support_,
                    "Source that the tests and the solution can import");
     flags.option("--runner", "NAME", runner_, "The test runner (told from the tests)");
@@ -37,6 +37,11 @@ class RunCommand : public Command {
                  "The class of the tests that has main (the file's name)");
     flags.option("--checker", "FILE", checker_,
                  "For --io: a program given input, output and answer");
+    flags.option("--interactor", "FILE", interactor_,
+                 "For --io: a program that talks with the solution");
+    flags.option("--checker-style", "STYLE", checker_style_,
+                 "How those two are called: exit, testlib, kattis or score (exit)");
+    flags.repeated("--checker-argument", "WORD", checker_arguments_, "A further argument for them");
     flags.option("--tolerance", "ERROR", tolerance_, "For --io and --cases: absolute or relative");
     flags.option("--reveal", "LEVEL", reveal_,
                  "full, or class for only the status and counts (full)");
@@ -107,6 +112,8 @@ class RunCommand : public Command {
       throw InputError("give exactly one of --tests, --cases and --io");
     }
     if (checker_ && !io_) throw InputError("--checker goes with --io");
+    if (interactor_ && !io_) throw InputError("--interactor goes with --io");
+    if (checker_style_ && !io_) throw InputError("--checker-style goes with --io");
     if (runner_ && tests_.empty()) throw InputError("--runner goes with --tests");
     if (tolerance_ && !tests_.empty()) throw InputError("--tolerance goes with --io or --cases");
     if (tolerance_ && checker_) throw InputError("give --tolerance or --checker, not both");
@@ -114,7 +121,7 @@ class RunCommand : public Command {
 
   std::vector<std::string> secret_paths() const {
     std::vector<std::string> paths;
-    for (const auto* path : {&cases_, &io_, &checker_}) {
+    for (const auto* path : {&cases_, &io_, &checker_, &interactor_}) {
       if (*path) paths.push_back(real_path(**path));
     }
     if (io_) {
@@ -142,7 +149,11 @@ class RunCommand : public Command {
     request::TestsSource source;
     if (tolerance_) source.tolerance = parse_number("--tolerance", *tolerance_);
     if (source.tolerance.value_or(0) < 0) throw InputError("--tolerance must not be negative");
-    if (checker_) source.checker = request::read_source(*checker_, "the checker");
+    request::JurySource& jury = source.jury;
+    if (checker_) jury.checker = jury.read(*checker_, "the checker", project.support);
+    if (interactor_) jury.interactor = jury.read(*interactor_, "the interactor", project.support);
+    if (checker_style_) jury.style = checker_style_named(*checker_style_);
+    jury.arguments = checker_arguments_;
     if (cases_) {
       source.content = read_exercise(*cases_);
     } else if (io_) {
@@ -161,8 +172,8 @@ class RunCommand : public Command {
 
   std::string solution_;
   std::optional<std::string> cases_, io_, language_, entry_, runner_, reference_, checker_,
-      tolerance_, reveal_, junit_;
-  std::vector<std::string> tests_, support_;
+      interactor_, checker_style_, tolerance_, reveal_, junit_;
+  std::vector<std::string> tests_, support_, checker_arguments_;
   JudgingFlags judging_;
 };
 

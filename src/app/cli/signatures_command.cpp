@@ -14,11 +14,13 @@ class SignaturesCommand : public Command {
 
   void declare(Flags& flags) override {
     flags.required("--cases", "FILE", cases_, "Tests as data, like Exercism's canonical-data.json");
-    flags.option("--language", "NAME", language_, "python, typescript, java or kotlin (python)");
+    flags.option("--language", "NAME", language_,
+                 cat(language_choices(TestKind::calls), " (python)").c_str());
   }
 
   ExitCode run() override {
     const Language& language = language_named(language_.value_or("python"));
+    language.require(TestKind::calls);
     const Exercise exercise = read_exercise(cases_);
     std::vector<std::string> lines;
     for (const Signature& signature : exercise.signatures()) {

@@ -55,7 +55,8 @@ class SolveCommand : public Command {
   void declare(Flags& flags) override {
     flags.option("exercise", "SLUG", slug_, "The exercise ($EXERCISE, or roman-numerals)");
     flags.option("--specs", "DIR|URL", specs_, "The exercises (Exercism's repository)");
-    flags.option("--language", "NAME", language_, "python, typescript, java or kotlin (python)");
+    flags.option("--language", "NAME", language_,
+                 cat(language_choices(TestKind::calls), " (python)").c_str());
     flags.option("--withhold", "FRACTION", withhold_, "Keep this part of the cases from the agent");
     flags.option("--max-steps", "N", max_steps_, "Turns of the model (25)");
     flags.option("--out", "DIR", out_, "For the solution and result.json ($OUTPUT_DIR, or output)");

@@ -71,7 +71,9 @@ Suite::Suite(Value fields, std::size_t size)
         "give exactly one of 'tests', 'cases', 'io' and 'problem', or 'test_files' for 'tests'");
   }
   const bool is_program = has("tests") || has("test_files");
-  if (has("checker") && !has("io")) throw InputError("'checker' goes with 'io'");
+  for (const char* name : {"checker", "checker_style", "interactor"}) {
+    if (has(name) && !has("io")) throw InputError(cat('\'', name, "' goes with 'io'"));
+  }
   if (has("format") && !is_problem_) throw InputError("'format' goes with 'problem'");
   if (has("runner") && !is_program) throw InputError("'runner' goes with 'tests' or 'test_files'");
   if (tolerance_ && (is_program || has("checker"))) {
@@ -86,13 +88,8 @@ Suite::Suite(Value fields, std::size_t size)
 TestsSource Suite::source() const {
   if (program_) return {*program_};
   if (fields_.has("cases")) return {exercise_in(fields_["cases"]), tolerance_};
-  TestsSource source{parse_io_cases(as_json(fields_["io"]), "'io'"), tolerance_};
-  if (const std::optional<std::string> checker = fields_.text("checker")) {
-    const char* usual = checker->starts_with("#!") ? "checker" : "checker.py";
-    source.checker = {checked_path(fields_.text("checker_name").value_or(usual)),
-                      without_bom(*checker)};
-  }
-  return source;
+  return {parse_io_cases(as_json(fields_["io"]), "'io'"), tolerance_,
+          JurySource::of_request(fields_)};
 }
 
 std::unique_ptr<const Suite::Prepared> Suite::prepare(Judge& judge) const {

@@ -15,7 +15,8 @@ namespace proctor::request {
 /// The fields of a request that describe its tests.
 constexpr auto suite_fields = std::to_array<std::string_view>(
     {"tests", "test_files", "cases", "io", "problem", "format", "language", "entry", "runner",
-     "tests_name", "checker", "checker_name", "tolerance"});
+     "tests_name", "checker", "checker_name", "checker_style", "checker_files", "checker_arguments",
+     "interactor", "interactor_name", "tolerance"});
 
 /// The tests of a request, for one language. They are prepared on first use, and then shared by
 /// every request that has the same.

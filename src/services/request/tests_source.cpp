@@ -35,7 +35,7 @@ Tests program_tests(TestProgram program, const Language& language, Value::Map& s
 Tests make_tests(TestsSource source, const Language& language) {
   Value::Map settings;
   if (source.tolerance) settings.emplace_back("tolerance", *source.tolerance);
-  if (source.checker) settings.emplace_back("checker", source.checker->content);
+  source.jury.describe(settings);
 
   Tests tests;
   if (auto* program = std::get_if<TestProgram>(&source.content)) {
@@ -47,7 +47,7 @@ Tests make_tests(TestsSource source, const Language& language) {
     tests = std::get<TestsSource::IoCases>(std::move(source.content));
     auto& io = std::get<IoTests>(tests.content);
     io.tolerance = source.tolerance;
-    io.checker = std::move(source.checker);
+    std::move(source.jury).apply_to(io);
   }
   tests.sha256 = covering(tests.sha256, settings);
   return tests;

@@ -6,6 +6,7 @@
 
 #include "core/judge/tests.h"
 #include "services/dataset/exercism.h"
+#include "services/request/jury_source.h"
 
 // The one path to `Tests`, from flags, a request, a challenge or an exercise. A data set's row
 // goes through its format instead.
@@ -17,7 +18,7 @@ struct TestsSource {
 
   std::variant<TestProgram, Exercise, IoCases> content;
   std::optional<double> tolerance;
-  std::optional<File> checker;
+  JurySource jury;
   std::set<std::size_t> left_out;  ///< Cases of an exercise that only shape the signatures.
 };
 

@@ -141,9 +141,7 @@ def test_the_real_testlib(proctor):
     require_language("cpp")
     flags = ["--checker", testlib / "checkers/ncmp.cpp", "--checker-style", "testlib"]
     flags += ["--interactor", testlib / "interactors/interactor-a-plus-b.cpp"]
-    solution = (
-        "import sys\nfor line in sys.stdin: print(abs(sum(map(int, line.split()))), flush=True)"
-    )
+    solution = "for line in open(0): print(abs(sum(map(int, line.split()))), flush=True)"
     verdict = proctor.io(solution, [("2\n1 2\n3 4\n", "3\n7\n"), ("1\n1 -2\n", "-1\n")], *flags)
     assert [case["status"] for case in verdict["cases"]] == ["passed", "wrong_answer"]
     assert "expected: '-1', found: '1'" in verdict["cases"][1]["message"]

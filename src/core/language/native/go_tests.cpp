@@ -149,6 +149,21 @@ void settle_names(Project& project) {
   }
 }
 
+/// Replies often bring a test of their own, under the very name of one of the tests.
+void blank_clashing_tests(Project& project) {
+  File& solution = project.solution[0];
+  const Tokens own(solution.content, Syntax::go);
+  const Tokens theirs(project.tests[0].content, Syntax::go);
+  std::vector<Edit> edits;
+  for (const std::size_t at : theirs.find({"func", "", "("})) {
+    const std::string_view name = theirs[at + 1].text;
+    if (!name.starts_with("Test")) continue;
+    for (const std::size_t clash : own.find({"func", name, "("}))
+      edits.push_back({own[clash + 1].text, "_"});
+  }
+  solution.content = edited(solution.content, edits);
+}
+
 /// Throws where the tests import another module and nothing supplies it: no solution could pass.
 void require_no_other_module(const Project& project, const std::string& module) {
   for (const File& file : project.tests) {
@@ -169,6 +184,7 @@ Compiled Go::tests(Workshop& workshop, Project& project) const {
   project.ignore(is_test, "tests come from --tests");
   const std::string tag = "proctor" + random_token().substr(0, 16);
   settle_names(project);
+  blank_clashing_tests(project);
   const bool names_its_module = project.trusted_file("go.mod") != nullptr;
   const std::string module = settle_module(project);
   if (names_its_module && !has_modules_ && project.trusted_file("vendor/modules.txt") == nullptr) {

@@ -9,7 +9,10 @@ CASES = [("21\n", "42\n"), ("4\n", "8\n")]
 PROGRAMS = {
     "cpp": """#include <cstdio>
 #include <stdexcept>
-long deep(long n, long left) { volatile char pad[64] = {}; return left ? deep(n, left - 1) + pad[0] : n; }
+long deep(long n, long left) {
+  volatile char pad[64] = {};
+  return left ? deep(n, left - 1) + pad[0] : n;
+}
 int main() {
   long n; scanf("%ld", &n);
   if (n < 0) throw std::domain_error("below zero");
@@ -17,13 +20,24 @@ int main() {
 }""",
     "c": """#include <assert.h>
 #include <stdio.h>
-long deep(long n, long left) { volatile char pad[64] = {0}; return left ? deep(n, left - 1) + pad[0] : n; }
-int main() { long n; scanf("%ld", &n); assert(n >= 0 && "below zero"); printf("%ld\\n", 2 * deep(n, 1000000)); }
+long deep(long n, long left) {
+  volatile char pad[64] = {0};
+  return left ? deep(n, left - 1) + pad[0] : n;
+}
+int main() {
+  long n; scanf("%ld", &n);
+  assert(n >= 0 && "below zero");
+  printf("%ld\\n", 2 * deep(n, 1000000));
+}
 """,
     "go": """package main
 import "fmt"
 func deep(n, left int) int { if left == 0 { return n }; return deep(n, left-1) }
-func main() { var n int; fmt.Scan(&n); if n < 0 { panic("below zero") }; fmt.Println(2 * deep(n, 1000000)) }
+func main() {
+	var n int; fmt.Scan(&n)
+	if n < 0 { panic("below zero") }
+	fmt.Println(2 * deep(n, 1000000))
+}
 """,
     "rust": """fn deep(n: i64, left: u32) -> i64 {
     let pad = [0i64; 8];

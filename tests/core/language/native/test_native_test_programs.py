@@ -1,4 +1,4 @@
-"""The test programs of C++, C, Go and Rust: honest solutions, and the cheats of a shared process."""
+"""Test programs in C++, C, Go and Rust: honest solutions, and the cheats of a shared process."""
 
 import pytest
 from conftest import require_language
