@@ -17,12 +17,13 @@ constexpr int keeper_drivers_fd = 5;
 
 /// The first item of each message.
 enum class Say {
-  start,        ///< Judge: a job, with its descriptors attached.
-  stop,         ///< Judge: end the job now. Ignored if it has ended.
-  usage,        ///< Keeper: the job's usage so far.
-  exit,         ///< Keeper: its usage and exit. The box is empty again.
-  fault,        ///< Keeper: a message, and the box is dead.
-  unavailable,  ///< Keeper: the same, because the machine does not allow the tier.
+  start,          ///< Judge: a job, with its descriptors attached.
+  stop,           ///< Judge: end the job now. Ignored if it has ended.
+  usage,          ///< Keeper: the job's usage so far.
+  exit,           ///< Keeper: its usage and exit. The box is empty again.
+  doubtful_exit,  ///< Keeper: the same, for a job that may have been killed from outside.
+  fault,          ///< Keeper: a message, and the box is dead.
+  unavailable,    ///< Keeper: the same, because the machine does not allow the tier.
 };
 
 template <typename... Items>

@@ -5,15 +5,20 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 
+#include "core/base/text.h"
+#include "core/sandbox/attempt.h"
 #include "core/sandbox/messages.h"
 
 namespace proctor::sandbox {
 namespace {
 
 enum Slot { control_slot, requests_slot, output_slot, errors_slot, channel_slot };
+
+constexpr std::size_t pipe_size = 65536;
 
 Fd without_blocking(Fd fd) {
   must(::fcntl(fd.get(), F_SETFL, O_NONBLOCK), "configure a pipe");
@@ -29,7 +34,9 @@ Pipe make_job_pipe() {
 }
 
 Process::Process(Box& box, const Job& job, const Streams& streams)
-    : box_(box), output_limit_(streams.output_limit.count) {
+    : box_(box),
+      output_limit_(streams.output_limit.count),
+      linked_(!streams.extra.empty() || streams.input_pipe >= 0 || streams.output_pipe >= 0) {
   const Fd input = make_sealed_file(streams.input);
   Pipe requests = make_job_pipe();
   Pipe output = make_job_pipe();
@@ -76,22 +83,23 @@ void Process::flush() {
   while (!unsent_.empty()) {
     std::string_view& next = unsent_.front();
     const ssize_t count = ::write(requests_.get(), next.data(), next.size());
-    if (count < 0) return;
+    if (count < 0) break;
     next.remove_prefix(static_cast<std::size_t>(count));
     if (next.empty()) unsent_.pop_front();
   }
-  owned_.clear();
-  if (last_sent_) requests_.reset();
+  if (unsent_.empty()) owned_.clear();
+  if (unsent_.empty() && last_sent_) requests_.reset();
+  last_fed_ = Clock::now();
 }
 
-bool Process::receive(Capture& capture) {
-  std::array<char, 65536> chunk;
+std::size_t Process::receive(Capture& capture) {
+  std::array<char, pipe_size> chunk;
   const ssize_t count = ::read(capture.pipe.get(), chunk.data(), chunk.size());
-  if (count <= 0) return false;
+  if (count <= 0) return 0;
   const auto size = static_cast<std::size_t>(count);
   capture.total += size;
   capture.kept.append(chunk.data(), std::min(size, capture.room - capture.kept.size()));
-  return true;
+  return size;
 }
 
 void Process::receive_report() {
@@ -103,11 +111,14 @@ void Process::receive_report() {
     throw JudgeError(report->at(1).text());
   }
   usage_ = unpack_usage(report->at(1));
-  if (kind_of(*report) != Say::exit) return;
+  if (kind_of(*report) == Say::usage) return;
   exit_ = unpack_exit(report->at(2));
   for (Capture* capture : {&output_, &errors_, &channel_}) {
-    while (receive(*capture)) {
+    while (receive(*capture) > 0) {
     }
+  }
+  if (kind_of(*report) == Say::doubtful_exit && !RepeatedAttempt::active()) {
+    throw JudgeError(cat("a job was ended by signal ", exit_->code, ", perhaps from outside"));
   }
 }
 
@@ -123,19 +134,23 @@ void Process::prepare_poll(pollfd* entries) const {
   watch(channel_slot, channel_.pipe, POLLIN);
 }
 
-void Process::handle_poll(const pollfd* entries) {
+bool Process::handle_poll(const pollfd* entries) {
+  std::size_t most_read = 0;
   if (entries[requests_slot].revents != 0) flush();
-  if (entries[output_slot].revents != 0) receive(output_);
-  if (entries[errors_slot].revents != 0) receive(errors_);
-  if (entries[channel_slot].revents != 0) receive(channel_);
+  for (const auto& [slot, capture] :
+       {std::pair{output_slot, &output_}, {errors_slot, &errors_}, {channel_slot, &channel_}}) {
+    if (entries[slot].revents != 0) most_read = std::max(most_read, receive(*capture));
+  }
   if (entries[control_slot].revents != 0) receive_report();
+  return entries[requests_slot].revents == 0 && most_read < pipe_size / 2;
 }
 
 const Exit& Process::stop(Seconds grace) {
   if (exit_) return *exit_;
   pollfd control{.fd = box_.control_.get(), .events = POLLIN};
-  if (grace > Seconds::zero() && ::poll(&control, 1, static_cast<int>(grace.count() * 1000)) > 0) {
-    receive_report();
+  for (const auto end = Clock::now() + grace; !exit_ && Clock::now() < end;) {
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(end - Clock::now());
+    if (::poll(&control, 1, std::max(0, static_cast<int>(left.count()))) > 0) receive_report();
   }
   if (!exit_ && box_.control_) send_message(box_.control_.get(), message(Say::stop));
   while (!exit_) receive_report();

@@ -48,6 +48,8 @@ class Process {
   const Exit& stop(Seconds grace = {});
 
   const std::optional<Exit>& exit() const { return exit_; }
+  /// Whether a supervisor gave up on the job because nothing could wake it.
+  bool deadlocked() const { return deadlocked_; }
   const Usage& usage() const { return usage_; }
   const std::string& output() const { return output_.kept; }
   const std::string& errors() const { return errors_.kept; }
@@ -65,9 +67,10 @@ class Process {
   static constexpr std::size_t poll_count = 5;
 
   void prepare_poll(pollfd* entries) const;
-  void handle_poll(const pollfd* entries);
+  /// False if the job may have been waiting for us to empty or fill a pipe.
+  bool handle_poll(const pollfd* entries);
   void flush();
-  bool receive(Capture& capture);
+  std::size_t receive(Capture& capture);
   void receive_report();
 
   Box& box_;
@@ -80,6 +83,10 @@ class Process {
   bool last_sent_ = false;
   Capture output_, errors_, channel_;
   std::size_t output_limit_;
+  bool linked_;  ///< The job has pipes to something other than this object.
+  bool deadlocked_ = false;
+  bool abandoned_ = false;  ///< By a cancellation, perhaps with an answer on its way.
+  Clock::time_point last_fed_;
   Usage usage_;
   std::optional<Exit> exit_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <utility>
 
 #include "core/sandbox/cancellation.h"
 #include "core/value/wire.h"
@@ -10,10 +11,10 @@
 namespace proctor::sandbox {
 namespace {
 
-// The keeper's samples wake us far more often; this is for a keeper that hangs.
+// The keeper's samples wake us far more often; this is for noticing a cancellation.
 constexpr int longest_wait_milliseconds = 1000;
 
-Seconds wall_cap(Seconds limit) { return 10 * limit + Seconds(10); }
+constexpr Seconds least_deadlock{0.1};
 
 bool hit_a_limit(const std::optional<Exit>& exit) {
   return exit && exit->cause != Exit::Cause::exited && exit->cause != Exit::Cause::signalled;
@@ -23,6 +24,8 @@ bool hit_a_limit(const std::optional<Exit>& exit) {
 
 Supervisor::Supervisor(Process& process, Seconds limit, Process* peer)
     : process_(process), peer_(peer), limit_(limit) {
+  // The lane lives on after a cancellation, and so may a compiler that serves many requests.
+  if (process_.abandoned_) throw JudgeError("a cancelled request has ended this process");
   restart_clock();
 }
 
@@ -30,42 +33,61 @@ Supervisor::~Supervisor() { process_.channel_.kept.erase(0, consumed_); }
 
 Usage Supervisor::usage() const {
   Usage sum = process_.usage();
-  if (peer_ != nullptr) {
-    sum.cpu += peer_->usage().cpu;
-    sum.queued += peer_->usage().queued;
-    sum.since = std::max(sum.since, peer_->usage().since);
-  }
+  if (peer_ == nullptr) return sum;
+  const Usage& other = peer_->usage();
+  sum.cpu += other.cpu;
+  sum.queued += other.queued;
+  if (!peer_->exit()) sum.activity = std::min(sum.activity, other.activity);
   return sum;
 }
 
-void Supervisor::restart_clock() {
-  started_ = Clock::now();
-  usage_at_start_ = usage();
-}
+void Supervisor::restart_clock() { stopwatch_ = Stopwatch(usage()); }
 
-bool Supervisor::out_of_time() const {
-  const Usage now = usage();
-  if (now.cpu - usage_at_start_.cpu > limit_) return true;
-  if (Clock::now() - started_ > wall_cap(limit_)) return true;
-  // By the keeper's stamps, so that neither its start nor a delay of ours counts against the job.
-  const Seconds elapsed = now.until - std::max(started_, now.since);
-  return elapsed - (now.queued - usage_at_start_.queued) > limit_;
+bool Supervisor::out_of_time() const { return stopwatch_.charged() > limit_; }
+
+// Each was seen still after a moment at which all were, and after the last that we gave any.
+bool Supervisor::deadlocked() const {
+  if (process_.linked_ && peer_ == nullptr) return false;
+  Clock::time_point since;
+  Clock::time_point until = Clock::time_point::max();
+  for (const Process* job : {&process_, peer_}) {
+    if (job == nullptr) continue;
+    if (job->exit() || job->usage().activity != Activity::stuck) return false;
+    since = std::max({since, job->usage().still_since, job->last_fed_});
+    until = std::min(until, job->usage().until);
+  }
+  return until > since + least_deadlock;
 }
 
 void Supervisor::wait() {
-  CancellationScope::check();
+  try {
+    CancellationScope::check();
+  } catch (const Cancelled&) {
+    process_.abandoned_ = true;
+    process_.stop();
+    throw;
+  }
   std::array<pollfd, 2 * Process::poll_count> entries{};
   process_.prepare_poll(entries.data());
   if (peer_ != nullptr) peer_->prepare_poll(entries.data() + Process::poll_count);
   const nfds_t count = (peer_ != nullptr ? 2 : 1) * Process::poll_count;
+  const Clock::time_point began = Clock::now();
   if (::poll(entries.data(), count, longest_wait_milliseconds) < 0) {
     if (errno == EINTR) return;
     throw_errno("wait for the sandbox");
   }
-  process_.handle_poll(entries.data());
-  if (peer_ == nullptr) return;
-  peer_->handle_poll(entries.data() + Process::poll_count);
-  if (!ends_with_peer_) peer_->channel_.kept.clear();
+  const Seconds waited = Clock::now() - began;
+  const auto stamps = [&] {
+    return std::pair(process_.usage().until, (peer_ != nullptr ? *peer_ : process_).usage().until);
+  };
+  const auto stamps_before = stamps();
+  bool kept_up = process_.handle_poll(entries.data());
+  if (peer_ != nullptr) {
+    kept_up = peer_->handle_poll(entries.data() + Process::poll_count) && kept_up;
+    if (!ends_with_peer_) peer_->channel_.kept.clear();
+  }
+  if (kept_up) stopwatch_.wait(waited);
+  if (stamps() != stamps_before) stopwatch_.observe(usage());
 }
 
 Supervisor::Event Supervisor::next() {
@@ -85,6 +107,10 @@ Supervisor::Event Supervisor::next() {
     }
     if (process_.exit() || (peer_ != nullptr && hit_a_limit(peer_->exit()))) return Event::ended;
     if (ends_with_peer_ && peer_ != nullptr && peer_->exit()) return Event::ended;
+    if (deadlocked()) {
+      process_.deadlocked_ = true;
+      return Event::time_limit;
+    }
     received.erase(0, std::exchange(consumed_, 0));
     wait();
   }

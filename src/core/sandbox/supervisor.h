@@ -4,13 +4,14 @@
 #include <string_view>
 
 #include "core/sandbox/process.h"
+#include "core/sandbox/stopwatch.h"
 
 namespace proctor::sandbox {
 
 /// Waits for the frames that a process writes to its channel, and keeps its clock.
 ///
-/// The clock counts CPU time and sleep, but not waiting for a busy processor, so a loaded machine
-/// gives the same result as an idle one. A cap on wall time stands behind it.
+/// The clock is a `Stopwatch`, so a loaded or stopped machine gives the same result as an idle one.
+/// A job that nothing can wake is out of time at once.
 class Supervisor {
  public:
   enum class Event { frame, ended, time_limit, output_limit, oversized_frame };
@@ -37,14 +38,14 @@ class Supervisor {
 
  private:
   Usage usage() const;
+  bool deadlocked() const;
   void wait();
 
   Process& process_;
   Process* peer_;
   bool ends_with_peer_ = false;
   Seconds limit_;
-  Clock::time_point started_;
-  Usage usage_at_start_;
+  Stopwatch stopwatch_;
   std::size_t consumed_ = 0;
   std::string_view frame_;
 };

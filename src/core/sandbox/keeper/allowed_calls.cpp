@@ -24,7 +24,7 @@ constexpr int allowed[] = {
     SYS_execve, SYS_execveat, SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_setsid,
     SYS_getsid, SYS_getpgid, SYS_getpid, SYS_getppid, SYS_gettid, SYS_getuid, SYS_geteuid,
     SYS_getgid, SYS_getegid, SYS_getresuid, SYS_getresgid, SYS_getgroups, SYS_capget, SYS_prctl,
-    SYS_set_tid_address, SYS_set_robust_list, SYS_rseq, SYS_futex, SYS_getrlimit, SYS_setrlimit,
+    SYS_set_tid_address, SYS_set_robust_list, SYS_rseq, SYS_futex, SYS_getrlimit,
     SYS_getrusage, SYS_getpriority, SYS_getcpu, SYS_sched_yield, SYS_sched_getaffinity,
     SYS_sched_getparam, SYS_sched_getscheduler, SYS_sched_get_priority_max,
     SYS_sched_get_priority_min, SYS_uname, SYS_sysinfo, SYS_getrandom,
@@ -32,7 +32,7 @@ constexpr int allowed[] = {
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend, SYS_rt_sigpending,
     SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_signalfd4, SYS_restart_syscall, SYS_clock_gettime,
     SYS_clock_getres, SYS_clock_nanosleep, SYS_gettimeofday, SYS_nanosleep, SYS_times,
-    SYS_getitimer, SYS_setitimer, SYS_timer_create, SYS_timer_settime, SYS_timer_gettime,
+    SYS_getitimer, SYS_setitimer, SYS_timer_settime, SYS_timer_gettime,
     SYS_timer_getoverrun, SYS_timer_delete, SYS_timerfd_create, SYS_timerfd_settime,
     SYS_timerfd_gettime,
     // Waiting, and the sockets that a job can have
@@ -43,8 +43,8 @@ constexpr int allowed[] = {
 #ifdef __x86_64__
     // Older forms of the above
     SYS_creat, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_mkdir, SYS_rmdir,
-    SYS_unlink, SYS_rename, SYS_link, SYS_dup2, SYS_pipe, SYS_fork,
-    SYS_vfork, SYS_getpgrp, SYS_arch_prctl, SYS_alarm, SYS_pause, SYS_time, SYS_poll, SYS_select,
+    SYS_unlink, SYS_rename, SYS_link, SYS_dup2, SYS_pipe,
+    SYS_getpgrp, SYS_arch_prctl, SYS_alarm, SYS_pause, SYS_time, SYS_poll, SYS_select,
     SYS_epoll_create, SYS_epoll_wait, SYS_eventfd, SYS_signalfd,
 #endif
 };
@@ -60,6 +60,18 @@ constexpr int metadata[] = {
 constexpr int for_shells[] = {
     SYS_setuid, SYS_setgid, SYS_setreuid, SYS_setregid, SYS_setresuid, SYS_setresgid, SYS_splice,
 };
+
+constexpr int new_task[] = {
+    SYS_clone,
+#ifdef __x86_64__
+    SYS_fork, SYS_vfork,
+#endif
+};
+
+constexpr SignalCall signalling[] = {
+    {SYS_kill, 1}, {SYS_tkill, 1}, {SYS_tgkill, 2}, {SYS_rt_sigqueueinfo, 1},
+    {SYS_rt_tgsigqueueinfo, 2},
+};
 // clang-format on
 
 }  // namespace
@@ -67,5 +79,7 @@ constexpr int for_shells[] = {
 std::span<const int> allowed_calls() { return allowed; }
 std::span<const int> shell_calls() { return for_shells; }
 std::span<const int> metadata_calls() { return metadata; }
+std::span<const int> task_calls() { return new_task; }
+std::span<const SignalCall> signal_calls() { return signalling; }
 
 }  // namespace proctor::sandbox

@@ -4,11 +4,13 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <optional>
 
 #include "core/base/text.h"
+#include "core/sandbox/keeper/diagnosis.h"
 #include "core/sandbox/keeper/keeper.h"
 #include "core/sandbox/keeper/namespaces.h"
 #include "core/sandbox/messages.h"
@@ -57,6 +59,7 @@ void keep(bool for_shells) {
                                          : choose_identity();
   View view = plan_view(spec);
   view.workspace = shells.workspace;
+  const TaskHeadroom headroom;
   Landlock landlock;
   if (spec.isolation == Isolation::landlock) landlock = Landlock::detect(spec.newest_landlock_abi);
   if (spec.isolation == Isolation::namespaces) {
@@ -64,16 +67,23 @@ void keep(bool for_shells) {
       enter_namespaces(identity);
       build_root(spec, view, identity);
     } catch (const JudgeError& error) {
-      throw IsolationUnavailable(cat("user namespaces are not available: ", error.what()));
+      const int code = errno;
+      // No tier would do better, and waiting may help.
+      if (code == EAGAIN) throw;
+      const std::string why = why_no_namespaces(code);
+      throw IsolationUnavailable(cat("user namespaces are not available: ", error.what(),
+                                     why.empty() ? "" : " (" + why + ')'));
     }
   }
   must(::prctl(PR_SET_CHILD_SUBREAPER, 1), "adopt orphans");
+  // Before the next step, which closes it to all but root.
+  Fd own_io(::open("/proc/self/io", O_RDONLY | O_CLOEXEC));
   ::prctl(PR_SET_DUMPABLE, 0);
 
   const Scratch scratch(spec, unpack_folders(settings.at(1)), identity,
                         shared ? &*shared : nullptr);
-  const Launcher launcher{spec, view, scratch, identity, landlock};
-  for_shells ? keep_shells(launcher, shells) : Keeper(launcher).serve();
+  const Launcher launcher{spec, view, scratch, identity, landlock, headroom};
+  for_shells ? keep_shells(launcher, shells) : Keeper(launcher, std::move(own_io)).serve();
 }
 
 }  // namespace

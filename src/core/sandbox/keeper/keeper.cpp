@@ -11,7 +11,8 @@
 #include <csignal>
 
 #include "core/base/text.h"
-#include "core/sandbox/keeper/signal_broker.h"
+#include "core/sandbox/keeper/broker.h"
+#include "core/sandbox/keeper/deadlock.h"
 #include "core/sandbox/messages.h"
 
 namespace proctor::sandbox {
@@ -22,7 +23,7 @@ using namespace std::chrono_literals;
 // Most jobs end before the first sample. One that sleeps is looked at less and less often.
 constexpr Clock::duration busy_interval = 10ms;
 constexpr Clock::duration idle_interval = 50ms;
-constexpr int longest_start_milliseconds = 60'000;
+constexpr Seconds longest_start{60};
 
 void record_peak(Usage& usage, std::int64_t peak_kibibytes) {
   usage.peak_memory =
@@ -37,7 +38,8 @@ void offer_usage(const Usage& usage) {
 
 }  // namespace
 
-Keeper::Keeper(const Launcher& launcher) : launcher_(launcher) {
+Keeper::Keeper(const Launcher& launcher, Fd own_io)
+    : launcher_(launcher), own_io_(std::move(own_io)) {
   if (!exists(cat("/proc/self/task/", ::getpid(), "/children"))) {
     throw JudgeError("the kernel does not list a process's children (CONFIG_PROC_CHILDREN)");
   }
@@ -68,10 +70,25 @@ void Keeper::start_fork_server() {
   log_writer.reset();
   server_socket_ = std::move(ours);
   server_log_ = std::move(log);
-  // It says when it is ready, so that its start is on no job's clock.
-  std::array<pollfd, 2> ends = {{{server_socket_.get(), POLLIN}, {keeper_control_fd, POLLRDHUP}}};
-  if (::poll(ends.data(), ends.size(), longest_start_milliseconds) <= 0) {
-    throw JudgeError(server_failure());
+  await_fork_server();
+}
+
+// The server says when it is ready, so that its start is on no job's clock.
+void Keeper::await_fork_server() {
+  std::array<pollfd, 3> ends = {{{server_socket_.get(), POLLIN},
+                                 {keeper_control_fd, POLLRDHUP},
+                                 {server_.held_calls.get(), POLLIN}}};
+  TreeMeter meter;
+  Seconds asleep{};
+  while (ends[0].revents == 0 && ends[1].revents == 0) {
+    if (::poll(ends.data(), ends.size(), 1000) > 0) {
+      if ((ends[2].revents & POLLIN) != 0)
+        HeldCall(ends[2].fd).release(launcher_.confines_signals());
+      continue;
+    }
+    const TreeMeter::Sample now = meter.sample({server_.pid}, {UINT64_MAX});
+    if (now.activity != Activity::runnable) asleep += 1s;
+    if (asleep + now.cpu > longest_start) throw JudgeError(server_failure());
   }
   hung_up_ = ends[1].revents != 0;
   if (!hung_up_ && !receive_message(server_socket_.get())) throw JudgeError(server_failure());
@@ -100,7 +117,11 @@ void Keeper::run(Job job, std::vector<Fd> descriptors) {
   const bool warm = job.command.empty();
   if (warm && !server_socket_) start_fork_server();
   launcher_.scratch.furnish(job);
-  Running running{.job = std::move(job), .interval = busy_interval};
+  Running running{
+      .job = std::move(job),
+      .disk = {launcher_.scratch.host_folder(), launcher_.spec.disk, own_io_, server_.pid},
+      .interval = busy_interval};
+  running.disk.require_room();
   std::vector<int> numbers;
   numbers.reserve(descriptors.size());
   for (const Fd& descriptor : descriptors) numbers.push_back(descriptor.get());
@@ -124,15 +145,15 @@ void Keeper::run(Job job, std::vector<Fd> descriptors) {
   }
   if (hung_up_) return;
   const Exit exit = finish(running);
-  send_message(keeper_control_fd, message(Say::exit, pack(running.usage), pack(exit)));
+  send_message(keeper_control_fd, message(ending(running, exit), pack(running.usage), pack(exit)));
 }
 
 void Keeper::wait(Running& running) {
   std::array<pollfd, 5> sources = {{{keeper_control_fd, POLLIN},
                                     {signals_.get(), POLLIN},
                                     {server_socket_.get(), POLLIN},
-                                    {server_.signal_requests.get(), POLLIN},
-                                    {running.child.signal_requests.get(), POLLIN}}};
+                                    {server_.held_calls.get(), POLLIN},
+                                    {running.child.held_calls.get(), POLLIN}}};
   const auto pause =
       std::chrono::ceil<std::chrono::milliseconds>(running.next_sample - Clock::now());
   if (::poll(sources.data(), sources.size(),
@@ -146,8 +167,22 @@ void Keeper::wait(Running& running) {
   if (sources[2].revents != 0) hear_fork_server(running);
   if (sources[1].revents != 0) reap(running);
   for (const pollfd& listener : {sources[3], sources[4]}) {
-    if ((listener.revents & POLLIN) != 0) answer_signal_request(listener.fd);
+    if ((listener.revents & POLLIN) != 0) release_call(running, listener.fd);
   }
+}
+
+void Keeper::release_call(Running& running, int listener) const {
+  const HeldCall call(listener);
+  if (call.may_end_the_job()) running.may_have_ended_itself = true;
+  if (call.starts_a_task() && !running.killed_for) {
+    const int tasks = TreeMeter().sample(job_roots(), {UINT64_MAX}).tasks;
+    if (tasks > running.job.tasks) {
+      running.killed_for = Exit::Cause::task_limit;
+    } else {
+      launcher_.headroom.require_another(tasks);
+    }
+  }
+  call.release(launcher_.confines_signals());
 }
 
 void Keeper::reap(Running& running) {
@@ -193,13 +228,17 @@ void Keeper::kill(const Running& running) const {
   if (launcher_.spec.isolation == Isolation::none) ::kill(server_.pid, SIGCONT);
 }
 
-void Keeper::sample(Running& running) const {
-  const Clock::time_point began = Clock::now();
+std::vector<pid_t> Keeper::job_roots() const {
   std::vector<pid_t> roots = children_of(::getpid());
   if (std::erase(roots, server_.pid) > 0) {
     for (const pid_t child : children_of(server_.pid)) roots.push_back(child);
   }
-  const TreeMeter::Sample now = running.meter.sample(std::move(roots), running.job.memory);
+  return roots;
+}
+
+void Keeper::sample(Running& running) const {
+  const Clock::time_point began = Clock::now();
+  const TreeMeter::Sample now = running.meter.sample(job_roots(), running.job.memory);
   Usage& usage = running.usage;
   const Seconds cpu = now.cpu + running.reaped_cpu;
   running.interval = cpu > usage.cpu
@@ -209,7 +248,13 @@ void Keeper::sample(Running& running) const {
   usage.queued = now.queued;
   usage.peak_memory = std::max(usage.peak_memory, now.memory);
   usage.until = began;
+  // Only one process, since an alarm that does not show could end a child, and so wake its parent.
+  const bool stuck = now.activity == Activity::asleep && now.still_process != 0 &&
+                     (usage.activity == Activity::stuck || waits_forever(now.still_process));
+  if (usage.activity != Activity::stuck) usage.still_since = Clock::now();
+  usage.activity = stuck ? Activity::stuck : now.activity;
   running.killed_for = passed_limit(running, now.tasks);
+  if (!running.killed_for) running.disk.require_room();
   offer_usage(usage);
   running.next_sample = Clock::now() + running.interval;
 }
@@ -222,6 +267,7 @@ std::optional<Exit::Cause> Keeper::passed_limit(const Running& running, int task
 }
 
 Exit Keeper::finish(Running& running) const {
+  running.usage.until = Clock::now();
   running.reaped_cpu += kill_descendants(server_.pid);
   running.usage.cpu = std::max(running.usage.cpu, running.reaped_cpu);
 
@@ -235,9 +281,21 @@ Exit Keeper::finish(Running& running) const {
              (running.killed_for != Exit::Cause::stopped || !WIFEXITED(status))) {
     exit.cause = *running.killed_for;
   }
+  if (exit.cause <= Exit::Cause::stopped) running.disk.require_room_throughout();
   if (!running.job.collect.empty()) exit.files = launcher_.scratch.collect(running.job.collect);
   launcher_.scratch.empty();
   return exit;
+}
+
+Say Keeper::ending(const Running& running, const Exit& exit) const {
+  if (exit.cause != Exit::Cause::signalled || !looks_sent(exit.code) ||
+      running.may_have_ended_itself) {
+    return Say::exit;
+  }
+  const Launcher::Child& watched = running.job.command.empty() ? server_ : running.child;
+  if (!watched.held_calls) return Say::doubtful_exit;
+  throw JudgeError(cat("a job was ended from outside by signal ", exit.code,
+                       ", as when the machine runs out of memory"));
 }
 
 }  // namespace proctor::sandbox

@@ -4,6 +4,7 @@
 
 #include "core/sandbox/keeper/launcher.h"
 #include "core/sandbox/keeper/process_tree.h"
+#include "core/sandbox/messages.h"
 
 // The processes of a box:
 //
@@ -18,7 +19,8 @@ namespace proctor::sandbox {
 
 class Keeper {
  public:
-  explicit Keeper(const Launcher& launcher);
+  /// `own_io` is /proc/self/io.
+  Keeper(const Launcher& launcher, Fd own_io);
   Keeper(const Keeper&) = delete;
   Keeper& operator=(const Keeper&) = delete;
   ~Keeper();
@@ -29,9 +31,11 @@ class Keeper {
  private:
   struct Running {
     Job job;
+    DiskHeadroom disk;
     Launcher::Child child;  ///< Unless the fork server made it.
     std::optional<int> wait_status;
     std::optional<Exit::Cause> killed_for;
+    bool may_have_ended_itself = false;
     Seconds reaped_cpu{};
     Usage usage;
     TreeMeter meter;
@@ -40,9 +44,12 @@ class Keeper {
   };
 
   void start_fork_server();
+  void await_fork_server();
   std::string server_failure();
   void run(Job job, std::vector<Fd> descriptors);
   void wait(Running& running);
+  void release_call(Running& running, int listener) const;
+  std::vector<pid_t> job_roots() const;
   void reap(Running& running);
   void hear_fork_server(Running& running);
   void lose_fork_server(Running& running);
@@ -50,9 +57,10 @@ class Keeper {
   void sample(Running& running) const;
   std::optional<Exit::Cause> passed_limit(const Running& running, int tasks) const;
   Exit finish(Running& running) const;
+  Say ending(const Running& running, const Exit& exit) const;
 
   const Launcher& launcher_;
-  Fd signals_;
+  Fd own_io_, signals_;
   Launcher::Child server_;
   Fd server_socket_, server_log_;
   bool hung_up_ = false;

@@ -11,6 +11,7 @@
 #include <cstring>
 
 #include "core/base/text.h"
+#include "core/sandbox/keeper/diagnosis.h"
 
 namespace proctor::sandbox {
 namespace {
@@ -72,8 +73,9 @@ void allow_shown(const Fd& rules, const View& view, const std::string& path) {
 Landlock Landlock::detect(int newest_abi) {
   const int abi = kernel_abi();
   if (abi < 1) {
-    throw IsolationUnavailable(
-        cat("Landlock is not available (it needs Linux 5.13): ", std::strerror(errno)));
+    const int error = errno;
+    throw IsolationUnavailable(cat("Landlock is not available: ", std::strerror(error), " (",
+                                   why_no_landlock(error), ')'));
   }
   return {std::min(abi, newest_abi)};
 }

@@ -5,15 +5,14 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/sysinfo.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
-#include <cstring>
 
 #include "core/base/command.h"
 #include "core/base/text.h"
+#include "core/sandbox/keeper/diagnosis.h"
 #include "core/sandbox/messages.h"
 
 namespace proctor::sandbox {
@@ -26,11 +25,6 @@ void lower_limit(__rlimit_resource resource, rlim_t value) {
   ::getrlimit(resource, &limit);
   limit.rlim_cur = limit.rlim_max = std::min(value, limit.rlim_max);
   must(::setrlimit(resource, &limit), "set a resource limit");
-}
-
-bool counts_tasks_by_namespace() {
-  utsname system{};
-  return ::uname(&system) == 0 && ::strverscmp(system.release, "5.14") >= 0;
 }
 
 void place_descriptors(std::span<const int> descriptors) {
@@ -54,8 +48,7 @@ void Launcher::set_limits(const Job& job) const {
   // The keeper ends a job that passes its tasks; this holds it until the keeper looks. Where the
   // kernel counts the user's other processes too, there must be room for those and other boxes'.
   auto most = static_cast<rlim_t>(job.tasks) + 16;
-  if (!identity.unique &&
-      !(spec.isolation == Isolation::namespaces && counts_tasks_by_namespace())) {
+  if (!identity.unique && !(spec.isolation == Isolation::namespaces && linux_is_at_least("5.14"))) {
     struct sysinfo system{};
     ::sysinfo(&system);
     most = system.procs + 8 * most;
@@ -66,11 +59,12 @@ void Launcher::set_limits(const Job& job) const {
 SyscallPolicy Launcher::policy(bool is_fork_server, bool special_files) const {
   const bool namespaces = spec.isolation == Isolation::namespaces;
   SyscallPolicy policy{.protected_processes = {::getppid()},
-                       .signals_confined = namespaces || landlock.covers_signals(),
+                       .signals_confined = confines_signals(),
                        .unix_sockets_confined = namespaces || landlock.covers_unix_sockets(),
                        .metadata_confined = namespaces,
                        .truncation_confined = namespaces || landlock.covers_truncation()};
   policy.special_files = special_files;
+  policy.tasks_scarce = headroom.scarce();
   policy.for_shells = !view.workspace.empty();
   policy.own_network = namespaces && policy.for_shells;
   if (is_fork_server) policy.protected_processes.push_back(::getpid());
@@ -157,7 +151,7 @@ Launcher::Child Launcher::launch(const Job& job, std::span<const int> descriptor
   std::vector<Fd> attached;
   while (const std::optional<Value> report = receive_message(ours.get(), &attached)) {
     if (report->is_string()) throw JudgeError(report->text());
-    child.signal_requests = std::move(attached.at(0));
+    child.held_calls = std::move(attached.at(0));
   }
   return child;
 }

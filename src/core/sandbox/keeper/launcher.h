@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/sandbox/keeper/headroom.h"
 #include "core/sandbox/keeper/identity.h"
 #include "core/sandbox/keeper/landlock.h"
 #include "core/sandbox/keeper/scratch.h"
@@ -16,17 +17,22 @@ namespace proctor::sandbox {
 struct Launcher {
   struct Child {
     pid_t pid = -1;
-    Fd signal_requests;  ///< Where the keeper must decide on its signals.
+    Fd held_calls;  ///< Gives each `HeldCall`, which the keeper must release.
   };
 
   /// `descriptors` become 0 and up. A fork server is shielded from its own children.
   Child launch(const Job& job, std::span<const int> descriptors, bool is_fork_server) const;
+
+  bool confines_signals() const {
+    return spec.isolation == Isolation::namespaces || landlock.covers_signals();
+  }
 
   const BoxSpec& spec;
   const View& view;
   const Scratch& scratch;
   Identity identity;
   Landlock landlock;
+  TaskHeadroom headroom;
 
  private:
   void set_limits(const Job& job) const;

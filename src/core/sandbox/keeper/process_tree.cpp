@@ -5,8 +5,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <charconv>
 #include <csignal>
+#include <optional>
 #include <set>
 
 #include "core/base/files.h"
@@ -29,11 +31,13 @@ class Fields {
     const std::string text = try_read_file(path).value_or("");
     const std::string_view fields = trim(std::string_view(text).substr(text.rfind(')') + 1));
     if (fields.empty()) return;
+    state = fields.front();
     for (const std::string_view field : split(fields, ' ')) all.push_back(leading_number(field));
   }
   std::uint64_t operator[](std::size_t index) const { return index < all.size() ? all[index] : 0; }
 
   std::vector<std::uint64_t> all;
+  char state = 0;  ///< In `stat`.
 };
 
 constexpr std::size_t parent_field = 1;
@@ -47,6 +51,14 @@ void add_children(std::vector<pid_t>& into, const std::string& thread) {
   }
 }
 
+// Nothing for a thread that has ended.
+std::optional<Activity> activity_of(char state) {
+  if (state == 'R') return Activity::runnable;
+  if (state == 'D') return Activity::on_disk;
+  if (state == 0 || state == 'Z' || state == 'X') return std::nullopt;
+  return Activity::asleep;
+}
+
 std::uint64_t resident_bytes(const std::string& thread) {
   return Fields(thread + "/statm")[1] * static_cast<std::uint64_t>(::getpagesize());
 }
@@ -57,6 +69,31 @@ std::uint64_t proportional_bytes(const std::string& thread) {
   if (at == std::string::npos) return resident_bytes(thread);
   return leading_number(std::string_view(text).substr(at + 5)) * 1024;
 }
+
+/// A process to kill later, when its id may be another's. Without pidfd (before Linux 5.3, under
+/// gVisor and some seccomp profiles) its time of birth tells the two apart.
+class Target {
+ public:
+  explicit Target(pid_t pid)
+      : pid_(pid), handle_(static_cast<int>(::syscall(SYS_pidfd_open, pid, 0))), birth_(birth()) {}
+
+  void kill() const {
+    if (handle_ && (::syscall(SYS_pidfd_send_signal, handle_.get(), SIGKILL, nullptr, 0) == 0 ||
+                    errno == ESRCH))
+      return;
+    if (birth_ && birth_ == birth()) ::kill(pid_, SIGKILL);
+  }
+
+ private:
+  std::optional<std::uint64_t> birth() const {
+    const Fields status(cat("/proc/", pid_, "/stat"));
+    return status.all.empty() ? std::nullopt : std::optional(status[start_field]);
+  }
+
+  pid_t pid_;
+  Fd handle_;
+  std::optional<std::uint64_t> birth_;
+};
 
 }  // namespace
 
@@ -82,32 +119,25 @@ Seconds cpu_time(const rusage& usage) {
 
 void kill_children_of(pid_t pid) {
   for (const pid_t child : children_of(pid)) {
-    const Fd handle(static_cast<int>(::syscall(SYS_pidfd_open, child, 0)));
-    if (parent_of(child) != pid) continue;
-    if (handle) {
-      ::syscall(SYS_pidfd_send_signal, handle.get(), SIGKILL, nullptr, 0);
-    } else {
-      ::kill(child, SIGKILL);
-    }
+    const Target target(child);
+    if (parent_of(child) == pid) target.kill();
   }
 }
 
 void kill_tree(pid_t root) {
   std::vector<pid_t> members = {root};
-  std::vector<Fd> handles;
+  std::vector<Target> targets;
   for (std::size_t at = 0; at < members.size(); ++at) {
     const pid_t pid = members[at];
-    Fd handle(static_cast<int>(::syscall(SYS_pidfd_open, pid, 0)));
+    Target target(pid);
     // The id may have gone to a stranger since it was listed.
     if (at > 0 && std::ranges::count(members, parent_of(pid)) == 0) continue;
-    handles.push_back(std::move(handle));
+    targets.push_back(std::move(target));
     const std::string threads = cat("/proc/", pid, "/task/");
     for (const std::string& id : list_folder(threads)) add_children(members, threads + id);
   }
   // Parents first, lest one go on to its next command when a child ends.
-  for (const Fd& handle : handles) {
-    ::syscall(SYS_pidfd_send_signal, handle.get(), SIGKILL, nullptr, 0);
-  }
+  for (const Target& target : targets) target.kill();
 }
 
 // Only our own children are signalled, whose ids stay theirs until we reap them; their children
@@ -140,8 +170,12 @@ TreeMeter::Sample TreeMeter::sample(std::vector<pid_t> roots, Bytes memory_limit
   Sample sample;
   std::vector<std::string> address_spaces;
   std::map<pid_t, Seconds> queued_now;
+  std::optional<Activity> activity;
+  std::vector<pid_t> processes;
+  std::uint64_t turns = 0;
+  bool stopped = false;
   while (!roots.empty()) {
-    const std::string process = cat("/proc/", roots.back());
+    const std::string process = cat("/proc/", processes.emplace_back(roots.back()));
     roots.pop_back();
     const Fields status(process + "/stat");
     for (std::size_t field = first_time_field; field < first_time_field + 4; ++field) {
@@ -158,11 +192,24 @@ TreeMeter::Sample TreeMeter::sample(std::vector<pid_t> roots, Bytes memory_limit
         if (resident != 0) address_spaces.push_back(thread);
       }
       const auto tid = static_cast<pid_t>(leading_number(id));
-      queued_now[tid] = std::chrono::nanoseconds(Fields(thread + "/schedstat")[1]);
+      if (activity != Activity::runnable) {
+        const char state = tid == processes.back() ? status.state : Fields(thread + "/stat").state;
+        stopped = stopped || state == 'T';
+        const auto own = activity_of(state);
+        if (own) activity = std::min(*own, activity.value_or(*own));
+      }
+      const Fields scheduling(thread + "/schedstat");
+      turns += scheduling[2];
+      queued_now[tid] = std::chrono::nanoseconds(scheduling[1]);
       queued_ += std::max(Seconds::zero(), queued_now[tid] - queued_by_thread_[tid]);
     }
     sample.memory.count += resident;
   }
+  // A job that is not yet forked, or not yet reaped, waits for the machine.
+  sample.activity = activity.value_or(Activity::on_disk);
+  const bool still =
+      std::exchange(turns_, turns) == turns && turns != 0 && queued_now == queued_by_thread_;
+  if (still && !stopped && processes.size() == 1) sample.still_process = processes.front();
   queued_by_thread_ = std::move(queued_now);
   sample.queued = queued_;
   if (sample.memory > memory_limit && address_spaces.size() > 1) {

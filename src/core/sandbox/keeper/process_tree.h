@@ -3,10 +3,11 @@
 #include <sys/resource.h>
 #include <sys/types.h>
 
+#include <cstdint>
 #include <map>
 #include <vector>
 
-#include "core/base/units.h"
+#include "core/sandbox/box.h"
 
 // The keeper adopts every orphan, so a job's processes are its descendants, read from /proc.
 namespace proctor::sandbox {
@@ -42,6 +43,9 @@ class TreeMeter {
     Seconds cpu{}, queued{};
     Bytes memory;
     int tasks = 0;
+    Activity activity = Activity::on_disk;  ///< Never `stuck`.
+    /// The tree's only process, if it has only one and no thread has run since the last sample.
+    pid_t still_process = 0;
   };
 
   /// Past `memory_limit`, it takes the trouble to count pages that processes share only once.
@@ -50,6 +54,7 @@ class TreeMeter {
  private:
   std::map<pid_t, Seconds> queued_by_thread_;
   Seconds queued_{};
+  std::uint64_t turns_ = 0;
 };
 
 }  // namespace proctor::sandbox

@@ -67,6 +67,11 @@ std::vector<std::string> Scratch::private_folders() const {
   return all;
 }
 
+int Scratch::host_folder() const {
+  if (shared_ != nullptr) return shared_->descriptor();
+  return on_host_ ? writable_.front().get() : -1;
+}
+
 void Scratch::furnish(const Job& job) const {
   add_files(folders_.work, job.files);
   if (shared_ == nullptr) return;

@@ -26,6 +26,9 @@ class Scratch {
   /// The writable folders that no other box sees.
   std::vector<std::string> private_folders() const;
 
+  /// A writable folder in the host's TMPDIR, or -1.
+  int host_folder() const;
+
   /// Puts the job's files in place. `empty` must follow.
   void furnish(const Job& job) const;
   std::vector<File> collect(const std::string& folder) const;

@@ -6,12 +6,14 @@
 #include <linux/seccomp.h>
 #include <sched.h>
 #include <sys/ioctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstddef>
 #include <cstdio>
 #include <map>
@@ -19,6 +21,7 @@
 
 #include "core/base/error.h"
 #include "core/sandbox/keeper/allowed_calls.h"
+#include "core/sandbox/keeper/diagnosis.h"
 
 // The filter is an allow-list: any other call fails with ENOSYS, which C libraries take as an old
 // kernel. It names process ids, so it is put together at each launch, on the path of every `run`.
@@ -76,10 +79,20 @@ Code always(Action action) { return Rule().otherwise(action); }
 
 using Table = std::map<int, Code>;
 
-void add_process_rules(Table& table, const SyscallPolicy& policy, Action on_signal) {
+// `held` shows a call to the keeper: see broker.h.
+void add_process_rules(Table& table, const SyscallPolicy& policy, bool has_listener) {
+  const Action held = has_listener ? SECCOMP_RET_USER_NOTIF : allow;
+  const Action watched = policy.for_shells ? allow : held;
+  const Action on_task = policy.tasks_scarce ? watched : allow;
   constexpr std::uint32_t escapes = CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC |
                                     CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET | CLONE_PARENT;
-  table[SYS_clone] = Rule().unless(0, 0, fail(EPERM), escapes).otherwise(allow);
+  for (const int call : task_calls()) table[call] = always(on_task);
+  // A child can be told to send any signal when it ends.
+  table[SYS_clone] = Rule()
+                         .unless(0, 0, fail(EPERM), escapes)
+                         .when(0, SIGKILL, fail(EPERM), CSIGNAL)
+                         .when(0, SIGTERM, fail(EPERM), CSIGNAL)
+                         .otherwise(on_task);
 
   Rule signal;
   Rule join_group;
@@ -88,16 +101,21 @@ void add_process_rules(Table& table, const SyscallPolicy& policy, Action on_sign
     signal.when(0, pid, fail(EPERM)).when(0, -pid, fail(EPERM));
     join_group.when(1, pid, fail(EPERM));
   }
-  for (const int call :
-       {SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo}) {
-    table[call] = signal.otherwise(on_signal);
+  for (const auto [call, which] : signal_calls()) {
+    table[call] = policy.signals_confined ? Rule(signal)
+                                                .when(which, SIGKILL, watched)
+                                                .when(which, SIGTERM, watched)
+                                                .otherwise(allow)
+                                          : signal.otherwise(has_listener ? held : fail(EPERM));
   }
   table[SYS_setpgid] = join_group.otherwise(allow);
+  table[SYS_timer_create] = always(watched);
+  table[SYS_setrlimit] = Rule().when(0, RLIMIT_CPU, watched).otherwise(allow);
 
   // Only on itself: aimed at the fork server, these would change every later job.
-  for (const int call : {SYS_prlimit64, SYS_sched_setaffinity}) {
-    table[call] = Rule().when(0, 0, allow).otherwise(fail(EPERM));
-  }
+  table[SYS_prlimit64] =
+      Rule().unless(0, 0, fail(EPERM)).when(1, RLIMIT_CPU, watched).otherwise(allow);
+  table[SYS_sched_setaffinity] = Rule().when(0, 0, allow).otherwise(fail(EPERM));
   table[SYS_setpriority] =
       Rule().unless(0, 0, fail(EPERM)).when(1, 0, allow).otherwise(fail(EPERM));
 }
@@ -205,13 +223,13 @@ void add_binary_search(Code& program, std::span<const Span> spans) {
   add_binary_search(program, spans.subspan(middle));
 }
 
-long install(const SyscallPolicy& policy, Action on_signal) {
+long install(const SyscallPolicy& policy, bool has_listener) {
   Table table;
   for (const int call : allowed_calls()) table[call] = always(allow);
   if (policy.for_shells) {
     for (const int call : shell_calls()) table[call] = always(allow);
   }
-  add_process_rules(table, policy, on_signal);
+  add_process_rules(table, policy, has_listener);
   add_file_rules(table, policy);
   add_special_file_rules(table, policy);
   add_socket_rules(table, policy);
@@ -221,19 +239,20 @@ long install(const SyscallPolicy& policy, Action on_signal) {
       BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS), load(offsetof(seccomp_data, nr))};
   add_binary_search(program, to_spans(table));
   const sock_fprog filter{static_cast<unsigned short>(program.size()), program.data()};
-  const unsigned flags = on_signal == SECCOMP_RET_USER_NOTIF ? SECCOMP_FILTER_FLAG_NEW_LISTENER : 0;
+  const unsigned flags = has_listener ? SECCOMP_FILTER_FLAG_NEW_LISTENER : 0;
   return ::syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &filter);
 }
 
 }  // namespace
 
 Fd install_filter(const SyscallPolicy& policy) {
-  if (!policy.signals_confined) {
-    // Fails where a container already has a listener. Then no signal can be sent at all.
-    const long listener = install(policy, SECCOMP_RET_USER_NOTIF);
+  // An older listener cannot let a call go on.
+  if (linux_is_at_least("5.5")) {
+    // Fails where a container already has a listener.
+    const long listener = install(policy, true);
     if (listener >= 0) return Fd(static_cast<int>(listener));
   }
-  must(install(policy, policy.signals_confined ? allow : fail(EPERM)), "install a seccomp filter");
+  must(install(policy, false), "install a seccomp filter");
   return {};
 }
 

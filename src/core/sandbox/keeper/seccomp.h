@@ -17,13 +17,14 @@ struct SyscallPolicy {
   bool metadata_confined = false;
   bool truncation_confined = false;
   bool special_files = true;  ///< Whether it may make symbolic links, FIFOs and named sockets.
+  bool tasks_scarce = false;  ///< The keeper checks each new process or thread.
   // Only in a box for shells.
   bool for_shells = false;
   bool own_network = false;  ///< It has a loopback interface, and no other.
 };
 
-/// Confines the calling process and its descendants. Unless signals are confined, gives the
-/// descriptor on which `answer_signal_request` decides each one.
+/// Confines the calling process and its descendants. Gives the listener from which each
+/// `HeldCall` is taken, if the kernel has one to give.
 Fd install_filter(const SyscallPolicy& policy);
 
 }  // namespace proctor::sandbox

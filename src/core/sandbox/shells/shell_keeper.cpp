@@ -14,9 +14,9 @@
 
 #include "core/base/text.h"
 #include "core/sandbox/folder_tree.h"
+#include "core/sandbox/keeper/broker.h"
 #include "core/sandbox/keeper/namespaces.h"
 #include "core/sandbox/keeper/process_tree.h"
-#include "core/sandbox/keeper/signal_broker.h"
 #include "core/sandbox/messages.h"
 #include "core/sandbox/shells/orders.h"
 
@@ -78,14 +78,14 @@ class ShellKeeper {
   // False once the other side has hung up.
   bool wait() {
     std::vector<pollfd> sources = {{keeper_control_fd, POLLIN}, {signals_.get(), POLLIN}};
-    for (const Fd& listener : signal_requests_) sources.push_back({listener.get(), POLLIN});
+    for (const Fd& listener : held_calls_) sources.push_back({listener.get(), POLLIN});
     const auto pause = std::chrono::ceil<std::chrono::milliseconds>(next_sample_ - Clock::now());
     ::poll(sources.data(), sources.size(), static_cast<int>(std::max(pause, 0ms).count()));
     for (std::size_t at = sources.size(); at-- > 2;) {
       if ((sources[at].revents & POLLIN) != 0) {
-        answer_signal_request(sources[at].fd);
+        HeldCall(sources[at].fd).release(launcher_.confines_signals());
       } else if (sources[at].revents != 0) {
-        signal_requests_.erase(signal_requests_.begin() + static_cast<std::ptrdiff_t>(at - 2));
+        held_calls_.erase(held_calls_.begin() + static_cast<std::ptrdiff_t>(at - 2));
       }
     }
     if (sources[1].revents != 0) reap();
@@ -124,7 +124,7 @@ class ShellKeeper {
       Launcher::Child child =
           launcher_.launch({.command = command, .tasks = spec_.tasks}, numbers, false);
       shells_.push_back({id, child.pid, std::move(descriptors[0])});
-      if (child.signal_requests) signal_requests_.push_back(std::move(child.signal_requests));
+      if (child.held_calls) held_calls_.push_back(std::move(child.held_calls));
     } catch (const JudgeError& error) {
       send_message(descriptors[0].get(), error.what());
     }
@@ -213,7 +213,7 @@ class ShellKeeper {
   const ShellBoxSpec& spec_;
   Fd signals_, workspace_;
   std::vector<Shell> shells_;
-  std::vector<Fd> signal_requests_;  ///< Each lasts while any process of its shell does.
+  std::vector<Fd> held_calls_;  ///< Each lasts while any process of its shell does.
   TreeMeter meter_;
   Seconds cpu_{};
   Bytes workspace_size_;
