@@ -19,6 +19,7 @@ class PipeCommand : public Command {
   ExitCode run() override {
     JudgeOptions options = judging_.options();
     options.batch = true;
+    options.idle_time = serving_idle_time;
     for (const std::string& path : hidden_) hide(options, path);
     Judge judge(std::move(options));
     request::Orders orders(judge, judging_.settings());

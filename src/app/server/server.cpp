@@ -71,6 +71,8 @@ void serve(const Settings& settings, const std::function<void(const std::string&
   JudgeOptions judging = settings.judging;
   judging.hidden.push_back(folder);
   judging.batch = true;
+  judging.most_lanes = settings.jobs;
+  judging.idle_time = serving_idle_time;
   Judge judge(judging);
   Services services{settings, folder, database, judge, listener.port()};
 

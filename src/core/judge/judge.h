@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -14,12 +15,21 @@ namespace proctor {
 
 class Lane;
 
+/// `JudgeOptions::idle_time` for a judge that serves requests.
+constexpr Seconds serving_idle_time{60};
+
 struct JudgeOptions {
   std::optional<sandbox::Isolation> isolation;  ///< Unset: the strongest that works, never `none`.
   ToolchainOptions toolchains;
-  std::vector<std::string> hidden;  ///< The user's input files and folders.
-  bool batch = false;               ///< Many submissions follow, so warming up pays.
+  std::vector<std::string> hidden;    ///< The user's input files and folders.
+  bool batch = false;                 ///< Many submissions follow, so warming up pays.
+  std::size_t most_lanes = SIZE_MAX;  ///< That work at once. Further callers wait their turn.
+  std::optional<Seconds> idle_time;   ///< After which an idle lane ends. Unset: with the judge.
 };
+
+/// Where a time limit comes from. The judge keeps to `timeout`; services/dataset/time_limits.h acts
+/// on the others, and falls back to it.
+enum class TimeSource { fixed, reference, row };
 
 struct RunSettings {
   Seconds timeout{5};
@@ -27,6 +37,8 @@ struct RunSettings {
   std::optional<Integrity> integrity;  ///< Unset: sealed wherever the tests allow it.
   bool fail_fast = false;
   bool describe_passed = true;  ///< Whether passing cases, too, keep their input and values.
+  TimeSource time_source = TimeSource::fixed;
+  bool memory_is_chosen = false;  ///< By the user, so that a row's own limit does not replace it.
 };
 
 /// The one path to a verdict. Any number of threads may call it: each takes an idle lane (a set of
@@ -55,6 +67,15 @@ class Judge {
 
   /// Empty unless the strongest tier was tried, and the machine does not allow it.
   std::string why_not_namespaces();
+
+  /// How many lanes work and idle, and how many callers wait for one.
+  struct Load {
+    std::size_t busy, idle, waiting;
+  };
+  Load load() const;
+
+  /// Is called with each verdict, on the thread that asked for it. Set it before judging.
+  std::function<void(const Verdict&)> on_verdict;
 
  private:
   class Lanes;

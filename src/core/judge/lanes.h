@@ -1,39 +1,47 @@
 #pragma once
 
+#include <functional>
+#include <map>
+#include <memory>
 #include <mutex>
+#include <string>
 
 #include "core/judge/judge.h"
-#include "core/judge/lane.h"
+#include "core/judge/lane_pool.h"
 
 namespace proctor {
 
-/// The idle lanes, and what they share: the toolchains and the tier of isolation.
+/// The lanes, and what they share: the toolchains and the tier of isolation.
 class Judge::Lanes {
  public:
   explicit Lanes(JudgeOptions options);
 
   /// Calls `work` with a lane of its own. After a fault the lane is dropped and `work` is called
-  /// again: once on the same tier, or on the next where the machine does not allow this one.
+  /// again: on the next tier where the machine does not allow this one, alone where the machine ran
+  /// short of something, and otherwise once more as before.
   void with_lane(const std::function<void(Lane&)>& work);
 
   const Toolchain& toolchain(const Language& language);
   std::string why_not_namespaces();
+  Load load() const { return pool_.load(); }
 
  private:
-  std::unique_ptr<Lane> take();
-  void give_back(std::unique_ptr<Lane> lane);
-  void step_down(sandbox::Isolation failed, const std::string& cause);
+  struct Found {
+    std::mutex mutex;
+    std::unique_ptr<Toolchain> toolchain;
+  };
+
+  void attempt(const std::function<void(Lane&)>& work, sandbox::Isolation& isolation, bool alone);
+  bool step_down(sandbox::Isolation failed, const std::string& cause);
 
   const JudgeOptions options_;
 
-  std::mutex toolchain_mutex_;
-  std::map<const Language*, std::unique_ptr<Toolchain>> toolchains_;
-
   std::mutex mutex_;
+  std::map<const Language*, Found> toolchains_;
   sandbox::Isolation isolation_;
   bool isolation_proven_ = false;
   std::string why_not_namespaces_;
-  std::vector<std::unique_ptr<Lane>> idle_;
+  LanePool pool_;  ///< Last, as its lanes use the toolchains.
 };
 
 }  // namespace proctor

@@ -105,6 +105,8 @@ std::optional<Failure> Trial::finish(sandbox::Process& process, Seconds grace) {
 
 Failure Trial::cut_short(Event event, const sandbox::Process& process) const {
   if (event == Event::time_limit) {
+    if (process.deadlocked())
+      return {Status::time_limit, "it would wait for ever: nothing can wake any of its threads"};
     return {Status::time_limit, "it ran for more than " + to_string(settings.timeout)};
   }
   if (event == Event::output_limit) return flooded();

@@ -4,9 +4,11 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <ctime>
+#include <set>
 
 #include "core/base/text.h"
 #include "core/value/json.h"
@@ -17,6 +19,9 @@ namespace {
 constexpr Bytes largest_body = 32_MiB;
 // Orchestrators commonly kill a process 30 seconds after they ask it to stop.
 constexpr Seconds time_to_drain{25};
+
+// A job may also have a reference judged, which is no verdict of a client's.
+thread_local bool runs_jobs = false;
 
 struct Progress {
   explicit Progress(std::size_t jobs) : left(jobs) {}
@@ -46,6 +51,23 @@ double resident_bytes() {
 
 }  // namespace
 
+Desk::Desk(const Settings& settings, Judge& judge)
+    : settings_(settings), judge_(judge), queue_(settings.jobs) {
+  judge.on_verdict = [this](const Verdict& verdict) {
+    if (runs_jobs) return;
+    std::vector<std::string> kinds;
+    for (const auto& signal : verdict.signals) kinds.push_back(signal.kind);
+    count_verdict(name(verdict.status), kinds);
+  };
+}
+
+void Desk::count_verdict(std::string_view status, const std::vector<std::string>& signal_kinds) {
+  metrics_.count(Metrics::verdicts, cat("status=\"", status, '"'));
+  for (const std::string& kind : std::set(signal_kinds.begin(), signal_kinds.end())) {
+    metrics_.count_untrusted(Metrics::signals, "kind", kind);
+  }
+}
+
 Desk::End Desk::perform(const Request& request, std::vector<Job> jobs,
                         std::optional<Clock::time_point> start_by) {
   if (draining_) return End::draining;
@@ -55,6 +77,7 @@ Desk::End Desk::perform(const Request& request, std::vector<Job> jobs,
   tasks.reserve(jobs.size());
   for (Job& job : jobs) {
     auto work = [this, progress, queued = Clock::now(), run = std::move(job.work)] {
+      runs_jobs = true;
       progress->started = true;
       metrics_.observe(Metrics::queue_wait, "", Clock::now() - queued);
       run(progress->cancelled);
@@ -125,15 +148,17 @@ void Desk::log(Value::Map fields) {
 }
 
 std::string Desk::exposition() const {
-  const auto [waiting, running] = queue_.load();
+  const Judge::Load lanes = judge_.load();
   const auto gauge = [](const char* name, const char* help, auto value) {
     return Metrics::heading({name, help}, "gauge") + cat(name, ' ', value, '\n');
   };
-  return cat(gauge("proctor_queue_waiting", "Jobs that wait for a lane.", waiting),
+  return cat(gauge("proctor_queue_waiting", "Jobs that wait for a lane.",
+                   queue_.load().waiting + lanes.waiting),
              gauge("proctor_queue_limit", "With so many waiting, requests get 429.",
                    settings_.most_waiting),
              gauge("proctor_lanes", "Jobs that can run at once.", settings_.jobs),
-             gauge("proctor_lanes_busy", "Jobs that are running.", running),
+             gauge("proctor_lanes_busy", "Jobs that are running.", lanes.busy),
+             gauge("proctor_lanes_idle", "Lanes that are kept warm.", lanes.idle),
              gauge("process_resident_memory_bytes", "The server's memory, without its sandboxes.",
                    resident_bytes()),
              metrics_.text());

@@ -21,7 +21,7 @@ class Desk {
 
   enum class End { done, full, draining, late, client_gone };
 
-  explicit Desk(const Settings& settings) : settings_(settings), queue_(settings.jobs) {}
+  Desk(const Settings& settings, Judge& judge);
 
   /// Queues the jobs and waits for them. With `start_by`, they are queued however many wait, and
   /// given up unless they have started by then.
@@ -36,6 +36,9 @@ class Desk {
   /// Takes no more jobs, and waits a while for those that it has.
   void drain();
 
+  /// For the verdict of a job. The desk counts those of other routes itself.
+  void count_verdict(std::string_view status, const std::vector<std::string>& signal_kinds);
+
   Metrics& metrics() { return metrics_; }
   std::string exposition() const;
 
@@ -43,6 +46,7 @@ class Desk {
   void log(Value::Map fields);
 
   const Settings& settings_;
+  const Judge& judge_;
   Metrics metrics_;
   std::atomic<bool> draining_ = false;
   std::mutex log_mutex_;

@@ -16,6 +16,16 @@ void Metrics::count(Family family, const std::string& labels) {
   ++counters_[family][labels];
 }
 
+void Metrics::count_untrusted(Family family, std::string_view label, std::string_view value) {
+  constexpr std::size_t most_series = 64;
+  const bool plain = value.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") == value.npos;
+  const std::string labels = cat(label, "=\"", value, '"');
+  const std::scoped_lock lock(mutex_);
+  auto& series = counters_[family];
+  const bool fits = plain && (series.size() < most_series || series.contains(labels));
+  ++series[fits ? labels : cat(label, "=\"other\"")];
+}
+
 void Metrics::observe(Family family, const std::string& labels, Seconds time) {
   const std::scoped_lock lock(mutex_);
   Histogram& histogram = histograms_[family][labels];

@@ -20,6 +20,8 @@ class Metrics {
 
   static constexpr Family requests{"proctor_requests_total", "Requests, by their HTTP status."};
   static constexpr Family verdicts{"proctor_verdicts_total", "Verdicts, by their status."};
+  static constexpr Family signals{"proctor_signals_total",
+                                  "Signs of cheating in verdicts, by their kind."};
   static constexpr Family programs{"proctor_programs_total", "Runs of /run_code, by their status."};
   static constexpr Family judge_errors{"proctor_judge_errors_total",
                                        "Jobs that failed by a fault of proctor or the machine."};
@@ -29,6 +31,8 @@ class Metrics {
   static constexpr Family queue_wait{"proctor_queue_wait_seconds", "The wait for a lane."};
 
   void count(Family family, const std::string& labels);
+  /// For a value that a solution may have chosen: odd ones, and too many, count as "other".
+  void count_untrusted(Family family, std::string_view label, std::string_view value);
   void observe(Family family, const std::string& labels, Seconds time);
 
   std::string text() const;

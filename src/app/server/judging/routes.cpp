@@ -29,7 +29,7 @@ class Judging {
   explicit Judging(Services& services)
       : orders_(services.judge, services.settings.run),
         executor_(services.judge, services.settings.judging.toolchains.python),
-        desk_(services.settings) {}
+        desk_(services.settings, services.judge) {}
 
   Desk& desk() { return desk_; }
   execute::Executor& executor() { return executor_; }
@@ -74,7 +74,7 @@ class Judging {
       }
       const request::Suite* suite = order->suite.get();
       auto work = [this, all, at, order = std::move(*order)](const std::atomic<bool>& cancelled) {
-        count(((*all)[at] = orders_.fulfil(order, cancelled)).status);
+        count((*all)[at] = orders_.fulfil(order, cancelled));
       };
       jobs.push_back({std::move(work), suite});
     }
@@ -85,10 +85,14 @@ class Judging {
     throw HttpError(client_closed, "cancelled", "the client hung up");
   }
 
-  void count(std::string_view status) {
-    if (status == "judge_error") desk_.metrics().count(Metrics::judge_errors, "");
-    if (status_named(status))
-      desk_.metrics().count(Metrics::verdicts, cat("status=\"", status, '"'));
+  void count(const Answer& answer) {
+    if (answer.status == "judge_error") desk_.metrics().count(Metrics::judge_errors, "");
+    if (!status_named(answer.status)) return;
+    std::vector<std::string> kinds;
+    if (const Value& signals = answer.document["signals"]; signals.is_sequence()) {
+      for (const Value& signal : signals.items()) kinds.push_back(signal["kind"].text());
+    }
+    desk_.count_verdict(answer.status, kinds);
   }
 
   request::Orders orders_;

@@ -1,0 +1,213 @@
+"""Load, pauses, kills and the host's own limits never become a verdict.
+
+Each test stops or kills only processes below the proctor that it started.
+"""
+
+import contextlib
+import json
+import os
+import resource
+import shutil
+import signal
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+from conftest import PROGRAM, require_tier
+from waiting import children, eventually
+
+ORDINARY_USER = 61235
+# Names its process, so that a test can find it.
+NAMED = "import ctypes, time\nctypes.CDLL(None).prctl(15, b'victim')\n"
+
+
+class Pipe:
+    """A `proctor pipe` that judges programs which are to print nothing."""
+
+    def __init__(self, *flags, program=(PROGRAM,), **options):
+        command = [*program, "pipe", *map(str, flags)]
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, **options
+        )
+        self.asked = 0
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.process.__exit__(*error)
+
+    def ask(self, sources, **fields):
+        if "tests" not in fields:
+            fields["io"] = {"inputs": [""], "outputs": [""]}
+        batch = {"requests": [{"solution": source} for source in sources], **fields}
+        self.asked = len(sources)
+        message = {"ids": list(range(self.asked)), "batch": batch}
+        print(json.dumps(message), file=self.process.stdin, flush=True)
+
+    def answers(self):
+        lines = [json.loads(self.process.stdout.readline()) for _ in range(self.asked)]
+        return [line["answer"] for line in sorted(lines, key=lambda line: line["id"])]
+
+    def statuses(self):
+        return [answer["status"] for answer in self.answers()]
+
+    def tree(self):
+        found = [self.process.pid]
+        for pid in found:
+            with contextlib.suppress(OSError):
+                found += children(pid)
+        return found
+
+    def victim(self, other_than=None):
+        def find():
+            for pid in self.tree():
+                with contextlib.suppress(OSError):
+                    if pid != other_than and Path(f"/proc/{pid}/comm").read_text() == "victim\n":
+                        return pid
+
+        return eventually(find)
+
+
+def on_one_processor():
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+
+
+@pytest.mark.parametrize("work", ["time.sleep(0.5)", "while time.process_time() < 0.3: pass"])
+def test_a_pause_of_the_whole_tree_is_not_charged(work):
+    with Pipe("--timeout", 1) as pipe:
+        pipe.ask([NAMED + work])
+        pipe.victim()
+        tree = pipe.tree()
+        try:
+            for pid in tree:
+                os.kill(pid, signal.SIGSTOP)
+            time.sleep(1.5)
+        finally:
+            for pid in tree:
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGCONT)
+        assert pipe.statuses() == ["passed"]
+
+
+def test_many_sealed_jobs_on_one_processor_all_pass():
+    solution = "def work(n):\n    return sum(range(n))"
+    tests = "from solution import work\nfor n in range(200): assert work(20000) > n"
+    with Pipe("--jobs", 12, "--timeout", 0.6, preexec_fn=on_one_processor) as pipe:
+        pipe.ask([solution] * 12, tests=tests)
+        assert pipe.statuses() == ["passed"] * 12
+
+
+@pytest.mark.parametrize("isolation", ["namespaces", "landlock", "none"])
+def test_a_job_that_is_killed_from_outside_runs_again(isolation):
+    require_tier(isolation)
+    with Pipe("--isolation", isolation) as pipe:
+        pipe.ask([NAMED + "time.sleep(1)"])
+        os.kill(pipe.victim(), signal.SIGKILL)
+        assert pipe.statuses() == ["passed"]
+
+
+def test_a_second_kill_is_a_judge_error(tier):
+    with Pipe("--isolation", tier, "--timeout", 60) as pipe:
+        pipe.ask([NAMED + "time.sleep(60)"], tests="import solution\nassert solution.time")
+        first = pipe.victim()
+        os.kill(first, signal.SIGKILL)
+        os.kill(pipe.victim(other_than=first), signal.SIGTERM)
+        [answer] = pipe.answers()
+        assert answer["status"] == "judge_error" and "from outside" in answer["message"]
+
+
+SUICIDES = [
+    "os.kill(os.getpid(), 9)",
+    "os.kill(0, 15)",
+    "signal.raise_signal(9)",
+    "os.fork() or os.kill(os.getppid(), 9)",
+    "resource.setrlimit(resource.RLIMIT_CPU, (0, 0))\nwhile True: pass",
+    """libc, timer = ctypes.CDLL("librt.so.1"), ctypes.c_void_p()
+libc.timer_create(1, struct.pack("Qii48x", 0, 9, 0), ctypes.byref(timer))
+libc.timer_settime(timer, 0, struct.pack("4q", 0, 0, 0, 1), None)""",
+]
+
+
+@pytest.mark.parametrize("isolation", ["namespaces", "landlock", "none"])
+def test_a_solution_that_kills_itself_earns_no_error(isolation):
+    require_tier(isolation)
+    start = "import ctypes, os, resource, signal, struct, time\n"
+    with Pipe("--isolation", isolation, "--jobs", 1) as pipe:
+        pipe.ask([f"{start}{way}\ntime.sleep(9)" for way in SUICIDES])
+        assert pipe.statuses() == ["runtime_error"] * len(SUICIDES)
+
+
+DEADLOCKS = [
+    "threading.Event().wait()",
+    "threading.Thread(target=queue.Queue().get).start()\nqueue.Queue().get()",
+    "os.read(os.pipe()[0], 1)",
+    "signal.pause()",
+    "import asyncio\nasyncio.new_event_loop().run_forever()",
+]
+WOKEN = [
+    "threading.Event().wait(0.5)",
+    "done = threading.Event()\nthreading.Timer(0.5, done.set).start()\ndone.wait()",
+    "signal.signal(14, lambda *_: None)\nsignal.setitimer(0, 0.5)\nsignal.pause()",
+    "os.fork() or (signal.setitimer(0, 0.5), signal.pause())\nos.wait()",
+]
+WAITING = "import os, queue, signal, threading, time\n"
+
+
+def test_a_job_that_nothing_can_wake_ends_at_once(tier):
+    with Pipe("--isolation", tier, "--jobs", 3, "--timeout", 100) as pipe:
+        pipe.ask([WAITING + source for source in DEADLOCKS + WOKEN])
+        answers = pipe.answers()
+        for answer in answers[: len(DEADLOCKS)]:
+            assert answer["status"] == "time_limit" and "for ever" in json.dumps(answer)
+        assert {answer["status"] for answer in answers[len(DEADLOCKS) :]} == {"passed"}
+
+        tests = "import time\nfrom solution import f\ntime.sleep(0.4)\nassert f() != time"
+        waits = ["threading.Event().wait()", "time.sleep(0.4)"]
+        pipe.ask([f"{WAITING}def f(): {wait}" for wait in waits], tests=tests)
+        stuck, slow = pipe.answers()
+        assert "for ever" in json.dumps(stuck)
+        assert (slow["status"], slow["integrity"]) == ("passed", "sealed")
+
+
+THREADS = """import threading, time
+for _ in range({}): threading.Thread(target=time.sleep, args=(0.2,)).start()"""
+GREEDY = "import os, time\nfor _ in range(200): os.fork() or (time.sleep(30), os._exit(0))"
+
+
+def test_the_hosts_limit_on_processes_fails_no_other_sample(tier):
+    if os.geteuid() != 0:
+        pytest.skip("only root can take a user that has no other processes")
+    with tempfile.TemporaryDirectory() as folder:
+        os.chown(folder, ORDINARY_USER, ORDINARY_USER)
+        options = {
+            "program": [shutil.copy(PROGRAM, folder)],
+            "env": {"PATH": "/usr/bin:/bin", "HOME": folder},
+            "cwd": folder,
+            "user": ORDINARY_USER,
+            "group": ORDINARY_USER,
+            "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_NPROC, (64, 64)),
+        }
+        with Pipe("--isolation", tier, "--jobs", 4, **options) as pipe:
+            pipe.ask([GREEDY, *[THREADS.format(count) for count in (30, 30, 5, 5, 0, 0)]])
+            greedy, *others = pipe.answers()
+    if "user namespaces are not available" in greedy["message"]:
+        pytest.skip(greedy["message"])
+    assert greedy["status"] == "judge_error" and "ulimit -u" in greedy["message"]
+    assert [answer["status"] for answer in others] == ["passed"] * 6
+
+
+def test_a_small_tmpdir_is_the_machines_fault(tmp_path):
+    require_tier("namespaces")
+    require_tier("landlock")
+    script = 'mount -t tmpfs -o size=16m tmpfs "$TMPDIR" && exec "$0" "$@"'
+    program = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, PROGRAM]
+    write = "import tempfile\nwith tempfile.TemporaryFile() as file: file.write(bytes({} << 20))"
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    with Pipe("--isolation", "landlock", "--jobs", 1, program=program, env=environment) as pipe:
+        pipe.ask([write.format(20), write.format(1), "1 / 0"])
+        full, *others = pipe.answers()
+    assert full["status"] == "judge_error" and "TMPDIR" in full["message"]
+    assert [answer["status"] for answer in others] == ["passed", "runtime_error"]
