@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/base/text.h"
+#include "core/judge/literal_file.h"
 #include "core/judge/reference_run.h"
 #include "core/judge/run_calls.h"
 #include "core/judge/test_process.h"
@@ -152,8 +153,11 @@ class ProgramRun {
 }  // namespace
 
 void run_program(Trial& trial, const ProgramTests& tests) {
-  if (tests.literal && trial.settings.integrity != Integrity::shared) {
-    if (run_literal_calls(trial, *tests.literal)) return;
+  if (trial.settings.integrity != Integrity::shared) {
+    if (tests.literal ? run_literal_calls(trial, *tests.literal)
+                      : run_literal_file(trial, tests.program)) {
+      return;
+    }
     trial.verdict = {};
     trial.failed = false;
   }

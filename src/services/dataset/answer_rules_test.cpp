@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "core/judge/assertion_rules.h"
 #include "core/value/json.h"
-#include "services/dataset/assertion_rules.h"
 #include "services/dataset/format.h"
 #include "services/dataset/formats/evalplus_rules.h"
 

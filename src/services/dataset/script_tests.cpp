@@ -2,7 +2,7 @@
 
 #include "core/base/digest.h"
 #include "core/base/text.h"
-#include "services/dataset/assertion_rules.h"
+#include "core/judge/assertion_rules.h"
 #include "services/dataset/formats/evalplus_tests.h"
 #include "services/dataset/tools.h"
 
@@ -15,12 +15,8 @@ CallTests literal_tests(const std::string& script, const Value::List& calls) {
   tests.timeout_for_each_call = false;
   for (const Value& call : calls) {
     const auto line = static_cast<std::size_t>(call.at(0).integer());
-    tests.add({.name = line <= lines.size() ? shorten(trim(lines[line - 1]), 80) : "assert",
-               .function = call.at(1).text(),
-               .arguments = call.at(2).items(),
-               .keywords = call.at(3).texts(),
-               .expected = call.at(5),
-               .comparison = assertion_rule(call.at(4).text(), call.at(6).items())});
+    tests.add(
+        literal_call(line <= lines.size() ? shorten(trim(lines[line - 1]), 80) : "assert", call));
   }
   return tests;
 }

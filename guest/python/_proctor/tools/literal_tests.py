@@ -20,7 +20,7 @@ def literal_calls(
     prelude: ast.Module, tests: ast.Module, unknown: Iterable[str], entry_points: list[str]
 ) -> list[list[Any]] | None:
     """`unknown` has the names that the prelude binds other than by importing them."""
-    reader = _Reader(entry_points)
+    reader = Reader(entry_points)
     try:
         for statement in prelude.body:
             if isinstance(statement, (ast.Import, ast.ImportFrom)):
@@ -38,7 +38,7 @@ def has_simple_parameters(function: ast.FunctionDef) -> bool:
     return not any(extras) and not function.decorator_list
 
 
-class _Reader:
+class Reader:
     def __init__(self, entry_points: list[str]) -> None:
         self.scope = Scope()
         self.calls: list[list[Any]] = []

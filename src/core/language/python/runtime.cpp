@@ -70,6 +70,8 @@ class PythonRuntime : public Runtime {
   }
 
   std::optional<Program> tool(std::string_view name) override {
+    // For one submission, this helper's own box would cost more than it saves.
+    if (name == "literal_file" && !options_.batch) return std::nullopt;
     return Program{.box = &box("tool", {"ast"}),
                    .job = {.memory = tool_memory},
                    .request = {{"mode", "tool"}, {"tool", name}}};

@@ -5,9 +5,9 @@
 #include <cmath>
 
 #include "core/base/text.h"
+#include "core/judge/assertion_rules.h"
 #include "core/value/collections.h"
 #include "core/value/repr.h"
-#include "services/dataset/assertion_rules.h"
 #include "services/dataset/formats/formats.h"
 
 namespace proctor {

@@ -40,3 +40,46 @@ def test_the_cases_are_those_of_pytest(warm_judge, by_pytest, name, settings):
     outcomes = [(case["name"], outcome_of(case)) for case in verdict["cases"]]
     assert outcomes == list(by_pytest[name].items())
     assert verdict["integrity"] == settings.get("integrity", "sealed"), verdict["notes"]
+
+
+LITERAL_FILE = """
+import math, pytest
+from solution import *
+def test_first():
+    assert step(1) == 1
+    assert step(2) == 3, "the total is kept"
+def test_variables():
+    numbers = [1, 2]
+    result = step(len(numbers))
+    assert result == 5
+def test_close():
+    assert math.isclose(step(0.5), 5.5)
+"""
+
+
+@pytest.mark.parametrize("fail_fast", [True, False])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return total",
+        "return 0",
+        "return n",
+        "return total if n > 1 else 1 / 0",
+        "return total if n >= 1 else 1 / 0",
+        "return type('Number', (float,), {})(total)",
+        "exit()",
+        "pass\ndel step",
+        "pass\ndef step(): pass",
+        "(",
+    ],
+)
+def test_a_file_of_literals_gets_the_verdict_of_its_program(warm_judge, body, fail_fast):
+    """A global variable keeps a file from being turned into data."""
+    solution = f"total = 0\ndef step(n):\n    global total\n    total += n\n    {body}\n"
+    verdicts = [
+        warm_judge(solution=solution, tests=LITERAL_FILE + ending, fail_fast=fail_fast)
+        for ending in ("", "UNUSED = 1\n")
+    ]
+    keys = ("name", "status", "integrity", "message", "traceback")
+    as_data, as_program = ([[case[key] for key in keys] for case in v["cases"]] for v in verdicts)
+    assert as_data == as_program

@@ -1,6 +1,7 @@
-#include "services/dataset/assertion_rules.h"
+#include "core/judge/assertion_rules.h"
 
 #include <cmath>
+#include <utility>
 
 #include "core/base/text.h"
 #include "core/value/collections.h"
@@ -67,6 +68,15 @@ Comparison assertion_rule(std::string_view rule, const Value::List& parameters) 
   if (rule == "at_most") return within(parameters.at(0).real(), true);
   if (rule == "is_close") return is_close(parameters.at(0).real(), parameters.at(1).real());
   throw JudgeError(cat("no rule for assertions is called ", rule));
+}
+
+CallTests::Call literal_call(std::string name, const Value& call) {
+  return {.name = std::move(name),
+          .function = call.at(1).text(),
+          .arguments = call.at(2).items(),
+          .keywords = call.at(3).texts(),
+          .expected = call.at(5),
+          .comparison = assertion_rule(call.at(4).text(), call.at(6).items())};
 }
 
 }  // namespace proctor

@@ -13,4 +13,7 @@ Comparison assertion_rule(std::string_view rule, const Value::List& parameters);
 /// `float(value)` for an integer, a float or a boolean; nothing for any other, or on overflow.
 std::optional<double> as_float(const Value& value);
 
+/// From a call as the driver's `literal_tests.py` describes it.
+CallTests::Call literal_call(std::string name, const Value& call);
+
 }  // namespace proctor

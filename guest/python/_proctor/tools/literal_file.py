@@ -1,0 +1,117 @@
+"""Turns a test file into data, if it is only test functions that compare calls with literals.
+
+Each case is `[name, calls]`, and a call is as in `literal_tests.py`, with the message of its
+failure at the end. That is empty where only running the test can tell it.
+"""
+
+from __future__ import annotations
+
+import ast
+from typing import Any
+
+from _proctor.testing import libraries, star_import
+
+from .constants import NotConstant
+from .literal_tests import Reader, has_simple_parameters
+
+_LONGEST_QUOTE = 300
+_HARMLESS_IMPORTS = frozenset(("math", "pytest", "typing"))
+
+
+def answer(request: dict[str, Any]) -> list[list[Any]] | None:
+    try:
+        return _cases(request["tests_text"], request["module"])
+    except (NotConstant, SyntaxError, ValueError, RecursionError):
+        return None
+
+
+def _cases(text: str, module: str) -> list[list[Any]]:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    tree = ast.parse(text)
+    tests = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
+    imports = [node for node in tree.body if isinstance(node, (ast.Import, ast.ImportFrom))]
+    names = {test.name for test in tests}
+    if not tests or len(names) + len(imports) != len(tree.body):
+        raise NotConstant
+    origins = [node for node in imports if getattr(node, "module", "") == module]
+    others = [node for node in imports if node not in origins]
+    named = {alias.name for node in origins for alias in node.names}
+    if not origins or any(alias.asname for node in origins for alias in node.names):
+        raise NotConstant
+    if any(not _is_harmless(node, module) for node in others):
+        raise NotConstant
+
+    called = {getattr(node.func, "id", "") for node in ast.walk(tree) if type(node) is ast.Call}
+    functions = named - {"*"}
+    if "*" in named:
+        taken = {"", *star_import.BUILTINS, *libraries.MEMBERS, *libraries.MODULES}
+        taken.update(alias.asname or alias.name for node in others for alias in node.names)
+        functions |= {name for name in called - taken if not name.startswith("_")}
+    if not names.isdisjoint(functions):
+        raise NotConstant
+    cases = [[test.name, _calls(test, others, functions, text)] for test in tests]
+    # The program would fail on a name that it imports and that the solution lacks.
+    if functions != {call[1] for _, calls in cases for call in calls}:
+        raise NotConstant
+    return cases
+
+
+def _is_harmless(node: ast.Import | ast.ImportFrom, solution: str) -> bool:
+    if isinstance(node, ast.ImportFrom):
+        return node.module == "math" and all(
+            hasattr(__import__("math"), n.name) for n in node.names
+        )
+    modules = {alias.name for alias in node.names}
+    return modules <= _HARMLESS_IMPORTS - {solution} and all(map(libraries.is_installed, modules))
+
+
+class _Substitution(ast.NodeTransformer):
+    """Puts a variable's expression where the variable is used, once."""
+
+    def __init__(self) -> None:
+        self.expressions: dict[str, ast.expr] = {}
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return self.expressions.pop(node.id, node)
+
+
+def _calls(test: ast.FunctionDef, imports: list[Any], functions: set[str], text: str) -> list[Any]:
+    is_plain = has_simple_parameters(test) and not test.args.args and not test.returns
+    if not is_plain or not test.name.startswith("test"):
+        raise NotConstant
+    reader = Reader(sorted(functions))
+    reader.run(imports)
+    reader.scope.forget(functions)
+    variables = _Substitution()
+    for statement in test.body:
+        if isinstance(statement, ast.Assign) and len(statement.targets) == 1:
+            name = getattr(statement.targets[0], "id", "")
+            value = variables.visit(statement.value)
+            if not name or name in {*variables.expressions, *functions, *reader.scope.names}:
+                raise NotConstant
+            variables.expressions[name] = value
+        elif isinstance(statement, ast.Assert):
+            message = _message(statement, text)
+            count = len(reader.calls)
+            statement.test, statement.msg = variables.visit(statement.test), None
+            reader.run([statement])
+            # A variable that is left could hold a call, whose turn has then been missed.
+            if variables.expressions or len(reader.calls) != count + 1:
+                raise NotConstant
+            reader.calls[-1].append(message)
+        elif not (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)):
+            raise NotConstant
+    if variables.expressions or not reader.calls:
+        raise NotConstant
+    return reader.calls
+
+
+def _message(statement: ast.Assert, text: str) -> str:
+    if statement.msg is None and statement.lineno == statement.end_lineno:
+        line = text.split("\n")[statement.lineno - 1].encode()
+        quote = line[statement.col_offset : statement.end_col_offset].decode()
+    elif isinstance(statement.msg, ast.Constant) and isinstance(statement.msg.value, str):
+        quote = statement.msg.value
+    else:
+        quote = ""
+    return f"AssertionError: {quote}" if 0 < len(quote) <= _LONGEST_QUOTE else ""
