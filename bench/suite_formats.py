@@ -181,8 +181,9 @@ def nemo_gym(bench: Bench) -> list[Fields]:
 def completions(rows: list[Fields]) -> Iterator[Attempt]:
     """Each reply from the prompt's last line to the first stop token, as MultiPL-E would cut it."""
     for row in rows:
-        signature = row["prompt"].rstrip().split("\n")[-1].strip()
-        body = row["gpt_solution"].partition(signature + "\n")[2]
+        words = re.findall(r"\w+|\S", row["prompt"].rstrip().split("\n")[-1])
+        parts = re.split(r"\s*".join(map(re.escape, words)) + "\n", row["gpt_solution"], maxsplit=1)
+        body = "".join(parts[1:])
         for stop in (*row["stop_tokens"], "\n```"):
             body = body.partition(stop)[0]
         if body:
