@@ -23,12 +23,29 @@ Candidate reference(const Value& row) {
   return {trim(body).empty() ? "" : text_field(row, "prompt") + body};
 }
 
-// Every prompt in TypeScript imports this package, which few solutions use.
+// Some prompts in TypeScript import a package, which a solution that does not use it can lack.
 std::string source(const Problem& problem, const Candidate& code) {
-  constexpr std::string_view unused = "import * as math from 'mathjs'";
   std::string text = braced_source(problem, code);
-  const std::size_t at = text.find(unused);
-  return at == std::string::npos || contains(text, "math.") ? text : text.erase(at, unused.size());
+  for (const std::string_view line : split(problem.prompt, '\n')) {
+    const std::size_t from = line.find(" from '"), at = text.find(line);
+    if (!line.starts_with("import ") || from == std::string::npos || at == std::string::npos)
+      continue;
+    const std::string name = last_function(line.substr(0, from));
+    if (text.find(name + '.', at + line.size()) == std::string::npos &&
+        !contains(text, "new " + name)) {
+      text.erase(at, line.size());
+    }
+  }
+  return text;
+}
+
+// Go runs only tests that are functions of its `testing`.
+std::string tests_of(const Value& row) {
+  constexpr std::string_view go_main = "\nfunc main()";
+  std::string text = tests_text(row, "test");
+  const std::size_t at = text.find(go_main);
+  return at == std::string::npos ? text
+                                 : text.replace(at, go_main.size(), "\nfunc TestAll(t *testing.T)");
 }
 
 void read(const Value& row, Problem& problem) {
@@ -38,7 +55,7 @@ void read(const Value& row, Problem& problem) {
   problem.entry_point = trim(text_field(row, "entry_point"));
   problem.source = source;
   const std::string_view extension = problem.language->extensions.front();
-  TestProgram tests{.file = {cat("tests", extension), tests_text(row, "test")},
+  TestProgram tests{.file = {cat("tests", extension), tests_of(row)},
                     .shares_globals = true,
                     .entry_points = {problem.entry_point}};
   if (const std::string owner = last_class(problem.prompt); !owner.empty()) {
