@@ -116,7 +116,11 @@ class Decoder:
     def references(self, count: int, depth: int) -> "tuple[Any, ...]":
         self.spend(count)
         numbers = unpack_from(f"<{count}I", self.take(4 * count))
-        return tuple([self.reference(number, depth) if number else None for number in numbers])
+        table = self.table
+        if table.constructed or table.large_seen or table.retired:
+            return tuple([self.reference(number, depth) if number else None for number in numbers])
+        objects = table.objects
+        return tuple([objects[number] if number else None for number in numbers])
 
     def check_new(self, number: int) -> None:
         if number & 1 == self.table.parity or number < 2 or number in self.table.objects:
@@ -243,7 +247,7 @@ class Decoder:
         columns = [self.seed(depth) for _ in names]
         if any(len(column) != count for column in columns):
             raise ProtocolError("a column of the wrong length")
-        rows: Any = zip(*columns) if columns else [()] * count
+        rows: Any = list(zip(*columns)) if columns else [()] * count
         if not all(map(table.objects.__contains__, numbers)):
             # Some were released while this frame was on its way.
             rows = [row for number, row in zip(numbers, rows) if number in table.objects]
@@ -253,7 +257,12 @@ class Decoder:
             if len(kinds) > 1 or not kinds <= table.records:
                 raise ProtocolError("fields for an object that is no record")
             records.write_fields(targets, names, rows, self.link.trusted)
-            table.watched.take_fields(numbers, list(map(records.fields_of, targets)))
+            fields = records.all_fields(targets)
+            if set(map(tuple, fields)) == {names} and records.are_ordinary(type(targets[0]), names):
+                table.watched.take_fields(numbers, names, rows)
+            else:
+                for number, own in zip(numbers, fields):
+                    table.watched.take_fields([number], tuple(own), [tuple(own.values())])
             self.unfilled.difference_update(numbers)
 
     def filled(self, depth: int) -> "Any":

@@ -272,8 +272,9 @@ class Encoder:
         if id(value) in known:  # As a member of its own class.
             self.put((known[id(value)], 0), depth)
             return
+        fields_of: Any = records.fields_of if hasattr(kind, "__slots__") else vars
         for record in found:
-            for item in records.fields_of(record).values():
+            for item in fields_of(record).values():
                 if type(item) is kind and id(item) not in seen and id(item) not in known:
                     seen.add(id(item))
                     found.append(item)
@@ -302,21 +303,30 @@ class Encoder:
         """Column by column, for all the records of one class with the same fields."""
         table = self.table
         targets = list(map(table.objects.__getitem__, numbers))
-        fields = list(map(records.fields_of, targets))
-        table.watched.take_fields(numbers, fields)
-        groups: dict[Any, list[int]] = {}
-        for index, shape in enumerate(zip(map(type, targets), map(tuple, fields))):
-            groups.setdefault(shape, []).append(index)
-        for (_, names), members in groups.items():
-            self.out += tagged(format.FIELDS, len(members))
-            self.out += pack(f"<{len(members)}I", *map(numbers.__getitem__, members))
-            self.put_sequence(names, depth)
-            for column in zip(*(fields[index].values() for index in members)):
-                if self.in_key or not self.put_references(column):
-                    self.put_sequence(column, depth)
+        fields = records.all_fields(targets)
+        if len(set(map(type, targets))) == 1 == len(set(map(tuple, fields))):
+            return self.put_columns(numbers, fields, depth)
+        groups: dict[Any, dict[int, Any]] = {}
+        for number, target, own in zip(numbers, targets, fields):
+            groups.setdefault((type(target), *own), {})[number] = own
+        for group in groups.values():
+            self.put_columns(list(group), list(group.values()), depth)
+
+    def put_columns(self, numbers: "list[int]", fields: "list[Any]", depth: int) -> None:
+        names, rows = tuple(fields[0]), list(map(tuple, map(dict.values, fields)))
+        self.table.watched.take_fields(numbers, names, rows)
+        self.out += tagged(format.FIELDS, len(numbers)) + pack(f"<{len(numbers)}I", *numbers)
+        self.put_sequence(names, depth)
+        for index in range(len(names)):
+            column = [row[index] for row in rows]
+            if self.in_key or not self.put_references(column):
+                self.put_sequence(column, depth)
 
     def put_references(self, values: "Sequence[Any]") -> bool:
-        numbers = [0 if value is None else self.table.numbers.get(id(value)) for value in values]
+        find = self.table.numbers.get
+        if values[0] is not None and not find(id(values[0])):
+            return False
+        numbers = [0 if value is None else find(id(value)) for value in values]
         if None in numbers:
             return False
         self.spend(len(numbers))

@@ -6,6 +6,7 @@ strand. While neither side has threads, they take strict turns and nothing else 
 that, `threads.Exchange` reads the frames and hands each to its strand.
 """
 
+import gc
 import posix
 import sys
 from _thread import _count as other_threads
@@ -20,7 +21,7 @@ from _proctor.proxy.table import Table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, NoReturn
+    from typing import Any, Callable, NoReturn
 
     from _proctor.proxy.threads import Exchange
 
@@ -168,18 +169,28 @@ class Link:
         threaded = self.exchange is not None or other_threads() > 0
         with self.sending:
             news = self.news()
-            with self.coding:
-                widen_stack(ROOM_TO_CODE)
-                self.coder = get_ident()
-                try:
-                    self.encoder.encode((frame.pop(), news))
-                    data = self.encoder.finish(self.table.sweep(threaded))
-                finally:
-                    self.coder = 0
-                    widen_stack(-ROOM_TO_CODE)
+            data = self.code(self.encode, frame, news, threaded)
             flags = format.THREADED if threaded else 0
             HEADER.pack_into(data, 0, len(data) - HEADER.size, frame[0], flags, strand)
             self.write(data)
+
+    def encode(self, frame: "list[Any]", news: object, threaded: bool) -> bytearray:
+        self.encoder.encode((frame.pop(), news))
+        return self.encoder.finish(self.table.sweep(threaded))
+
+    def code(self, work: "Callable[..., Any]", *arguments: object) -> "Any":
+        """Writes or reads a frame. Collections would only find its objects alive, again and again."""
+        with self.coding:
+            widen_stack(ROOM_TO_CODE)
+            self.coder, collects = get_ident(), gc.isenabled()
+            gc.disable()
+            try:
+                return work(*arguments)
+            finally:
+                self.coder = 0
+                widen_stack(-ROOM_TO_CODE)
+                if collects:
+                    gc.enable()
 
     def write(self, data: bytearray) -> None:
         # The run may end at any frame. Not `sys.stdout`, which may be a stand-in.
@@ -217,14 +228,7 @@ class Link:
             if size > LARGEST_BODY or kind > format.REFUSED or flags > format.THREADED:
                 raise ProtocolError("bytes that are not a frame")
             data = self.read(size)
-            with self.coding:
-                widen_stack(ROOM_TO_CODE)
-                self.coder = get_ident()
-                try:
-                    message = self.decoder.decode(data, bool(flags))
-                finally:
-                    self.coder = 0
-                    widen_stack(-ROOM_TO_CODE)
+            message = self.code(self.decoder.decode, data, bool(flags))
             if type(message) is not tuple or len(message) != 2:
                 raise ProtocolError("a frame without a message")
             if message[1] is not None:

@@ -244,10 +244,26 @@ def fields_of(record: "Any") -> "dict[str, Any]":
     return _slot_fields(record) if hasattr(record, "__slots__") else record.__dict__
 
 
+def all_fields(targets: "list[Any]") -> "list[dict[str, Any]]":
+    has_slots = any(hasattr(kind, "__slots__") for kind in set(map(type, targets)))
+    return list(map(fields_of if has_slots else vars, targets))  # type: ignore[arg-type]
+
+
+def are_ordinary(kind: type, names: "Any") -> bool:
+    """Whether fields of these names would hide no method."""
+    return not any(is_special(exactly(str, n)) or _functions(getattr(kind, n, None)) for n in names)
+
+
 def write_fields(targets: "list[Any]", names: "Any", rows: "Any", trusted: bool) -> None:
     """For records of one class. With `trusted`, no field may come to hide a method."""
     kind = type(targets[0])
-    barred = [n for n in names if is_special(exactly(str, n)) or _functions(getattr(kind, n, None))]
+    barred = [name for name in names if not are_ordinary(kind, [name])]
+    if not barred and not hasattr(kind, "__slots__"):
+        for fields, row in zip(map(vars, targets), rows):
+            if fields and tuple(fields) != names:
+                fields.clear()
+            fields.update(zip(names, row))
+        return
     slots = _slots(kind) if hasattr(kind, "__slots__") else {}
     for target, row in zip(targets, rows):
         fields = dict(zip(names, row))

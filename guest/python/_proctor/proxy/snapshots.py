@@ -5,10 +5,10 @@ long, containers that have stayed the same for a while settle: all of them are t
 `==`, which is ten times quicker, but overlooks an item replaced by an equal one.
 """
 
-from _operator import is_
-from itertools import chain
+from _operator import eq, is_
+from itertools import chain, repeat
 
-from _proctor.proxy.records import fields_of
+from _proctor.proxy.records import all_fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,15 +37,6 @@ def alike(now: "Any", then: "Any") -> bool:
     return is_scalar and not hasattr(kind, "__link__") and bool(now == then)
 
 
-def _same_fields(now: "list[dict[str, Any]]", then: "list[dict[str, Any]]") -> bool:
-    flat = chain.from_iterable
-    return (
-        list(map(len, now)) == list(map(len, then))
-        and all(map(is_, flat(map(dict.values, now)), flat(map(dict.values, then))))
-        and list(flat(now)) == list(flat(then))
-    )
-
-
 def _equal(now: object, then: object) -> bool:
     try:
         return now == then
@@ -60,7 +51,9 @@ class Snapshots:
         self.checked: set[int] = set()  # Those that the last look found unchanged.
         self.settled: dict[int, Any] = {}
         self.copies: dict[int, Any] = {}
-        self.fields: dict[int, dict[str, Any]] = {}  # Of records, which come by the thousand.
+        # Of records, which come by the thousand: their values and names, in the same order.
+        self.fields: dict[int, tuple[Any, ...]] = {}
+        self.names: dict[int, tuple[str, ...]] = {}
 
     def __contains__(self, number: int) -> bool:
         return number in self.exact or number in self.settled or number in self.fields
@@ -74,19 +67,23 @@ class Snapshots:
         if self.exact.pop(number, None) is None and number in self.settled:
             del self.settled[number], self.copies[number]
         self.checked.discard(number)
-        self.fields.pop(number, None)
+        if self.fields.pop(number, None) is not None:
+            del self.names[number]
 
-    def take_fields(self, numbers: "Sequence[int]", fields: "list[dict[str, Any]]") -> None:
-        self.fields.update(zip(numbers, map(dict.copy, fields)))
+    def take_fields(self, numbers: "Sequence[int]", names: "Any", rows: "Any") -> None:
+        self.fields.update(zip(numbers, rows))
+        self.names.update(zip(numbers, repeat(names)))
 
     def changed_records(self) -> "list[int]":
-        now = list(map(fields_of, map(self.objects.__getitem__, self.fields)))
-        if _same_fields(now, list(self.fields.values())):
-            return []
+        now = all_fields(list(map(self.objects.__getitem__, self.fields)))
+        rows, names, flat = self.fields.values(), self.names.values(), chain.from_iterable
+        if all(map(eq, map(tuple, now), names)):
+            if all(map(is_, flat(map(dict.values, now)), flat(rows))):
+                return []
         return [
             number
-            for (number, old), new in zip(self.fields.items(), now)
-            if not all(map(is_, new.values(), old.values())) or new.keys() != old.keys()
+            for number, new, row, old_names in zip(self.fields, now, rows, names)
+            if not all(map(is_, new.values(), row)) or tuple(new) != old_names
         ]
 
     def changed(self) -> "list[int]":

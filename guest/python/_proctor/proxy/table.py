@@ -132,7 +132,7 @@ class Table:
         released = []
         for number in candidates:
             if number in fields and getrefcount(objects[number]) <= UNUSED:
-                candidates += filter(None, map(self.numbers.get, map(id, fields[number].values())))
+                candidates += filter(None, map(self.numbers.get, map(id, fields[number])))
                 if retiring:
                     self.retired[number] = objects[number]
                 self.forget(number)
