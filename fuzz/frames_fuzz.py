@@ -10,11 +10,13 @@ verdict. No secret of the tests may leave, and no module may be imported but the
 import array
 import collections
 import contextlib
+import dataclasses
 import datetime
 import decimal
 import enum
 import fractions
 import functools
+import ipaddress
 import pathlib
 import sys
 import tempfile
@@ -27,8 +29,8 @@ import atheris  # type: ignore[import-not-found]
 sys.path.insert(0, str(pathlib.Path(__file__).resolve().parent.parent / "guest" / "python"))
 
 with atheris.instrument_imports(include=["_proctor"]):
-    from _proctor.proxy import classes, errors, families, format, guard, libraries  # noqa: F401
-    from _proctor.proxy.link import Link
+    from _proctor.proxy import classes, families, format, libraries, signatures  # noqa: F401
+    from _proctor.proxy.solution_side import SolutionSide
     from _proctor.proxy.test_side import TestSide
 
 SECRET = "the expected value"
@@ -57,9 +59,23 @@ class Lent:
         return len(arguments)
 
 
+@dataclasses.dataclass(unsafe_hash=True)
+class Node:
+    value: object
+    next: object = None
+
+    def last(self) -> object:
+        return self.next or self
+
+
+class Colour(enum.Enum):
+    RED = 1
+
+
 def lent_objects() -> "tuple[object, ...]":
     partial = functools.partial(lambda secret, *_: 0, SECRET)
-    return Lent(), Lent, lambda *_: [1], (n for n in range(3)), partial, [1, {2: 3}], {4}
+    handles = Lent(), Lent, lambda secret=SECRET: [1], (n for n in range(3)), partial
+    return (*handles, [1, {2: 3}], {4}, Node(1, Node(2)), Colour.RED)
 
 
 class Tests(TestSide):
@@ -68,6 +84,7 @@ class Tests(TestSide):
         self.frames = frames
         self.sent: list[bytes] = []
         self.raised: object = None
+        self.variables = frozenset(["FUZZED"])
 
     def write(self, data: bytearray) -> None:
         self.sent.append(bytes(data))
@@ -106,14 +123,16 @@ def check(data: bytes) -> None:
                 raise
     assert not any(SECRET.encode() in frame for frame in tests.sent)
     assert sys.getrecursionlimit() == limit
+    assert "last" not in vars(lent[-2]) and type(lent[-2]) is Node
     assert set(sys.modules) == modules, set(sys.modules) - modules
 
 
-class Solution(Link):
+class Solution(SolutionSide):
     """An honest other end, whose frames are the first inputs."""
 
     def news(self) -> object:
-        return (("stdout", "text"),)
+        log = "log", (("name", "a"), ("levelno", 0), ("msg", "b")), None
+        return ("output", "stdout", "text"), ("variable", b"FUZZED", b"1"), log
 
     def write(self, data: bytearray) -> None:
         self.frame = bytes(data[4:5] + data[format.HEADER.size :])
@@ -141,22 +160,31 @@ def honest_inputs() -> "list[bytes]":
         *(datetime.datetime.now(datetime.timezone.utc), datetime.date.min, datetime.time()),
         *(decimal.Decimal(1), fractions.Fraction(1, 2), uuid.UUID(int=1), pathlib.Path("a")),
         *(array.array("i", [1]), collections.UserDict(), OSError(2, "a", "b")),
+        *(memoryview(b"ab"), ipaddress.ip_network("10.0.0.0/8")),
     ]
     if "numpy" in sys.modules:
         numpy = sys.modules["numpy"]
         values += [numpy.eye(2), numpy.int8(1), numpy.array([None, 1]), numpy.dtype("f")]
+        values += [numpy.zeros(1, "i4,O"), numpy.ma.masked_less([1, 2], 2)]
+    if "pandas" in sys.modules:
+        pandas = sys.modules["pandas"]
+        days = pandas.date_range("2020", periods=2, tz="UTC")
+        frame = pandas.DataFrame({"a": [1, 2], "b": pandas.Categorical("xy".split("y"))}, days)
+        values += [frame, frame.stack(), days[0], pandas.array([1, None]), pandas.Interval(0, 1)]
     inputs = [Solution().frame_for(format.RESULT, value) for value in values]
     inputs.append(Solution().frame_for(format.RAISED, (Failure(1), "place")))
 
     tests = Tests([])
     tests.send(0, [format.REQUEST, lent_objects()])
     requests = [("call", ()), ("special", "__repr__"), ("setattr", "shown", 2), ("dir",), ("copy",)]
+    requests.append(("signature",))
     requests += [("getattr", name) for name in ("method", "__dict__", "args", "__globals__")]
     for index in range(5):
         for operation, *arguments in requests:
             solution = Solution()
             lent = solution.decoder.decode(tests.sent[0][format.HEADER.size :], False)[0]
-            lent[5].append(index)
+            lent[5].append({type(lent[7])(index, lent[8])})
+            lent[7].next = type(lent[7])(lent[0], lent[7].next)
             asking = solution.frame_for(format.REQUEST, (operation, lent[index], *arguments))
             inputs.append(asking + SEPARATOR + solution.frame_for(format.RESULT, lent))
     return inputs
@@ -166,13 +194,17 @@ def main() -> None:
     # Whatever the listed libraries import, they import now.
     for library in families.LIBRARIES:
         with contextlib.suppress(format.ProtocolError, ImportError):
-            families.known_class(library + ".")
+            families.known_class(library + ":")
     with contextlib.suppress(KeyError):
         sys.modules["zoneinfo"].ZoneInfo("No/Such_Place")
-    for module in (*classes.INTERFACES.values(), "copy", "asyncio"):
+    for module in (*classes.INTERFACES.values(), "copy", "asyncio", "dis", "pickle"):
         __import__(module)
+    inputs = honest_inputs()
+    for data in inputs:
+        with contextlib.suppress(AssertionError):
+            check(data)  # The libraries import some of their parts late.
     with tempfile.TemporaryDirectory() as seeds:
-        for index, data in enumerate(honest_inputs()):
+        for index, data in enumerate(inputs):
             pathlib.Path(seeds, str(index)).write_bytes(data)
         atheris.Setup([*sys.argv, seeds], check)
         atheris.Fuzz()

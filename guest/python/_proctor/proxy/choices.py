@@ -67,9 +67,8 @@ class Choices:
         """The tests may have changed a container that an object of the solution looks at."""
         watched = self.link.table.watched
         if self.known and (watched.exact or watched.settled or watched.fields):
-            with self.link.coding:
-                if watched.changed() or watched.changed_records():
-                    self.forget()
+            if self.link.code(lambda: watched.changed() or watched.changed_records()):
+                self.forget()
 
     def once(self, target: object, question: str, ask: "Callable[[], Any]") -> "Any":
         if (known := self.known.get((id(target), question))) is None:

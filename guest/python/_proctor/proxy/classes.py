@@ -37,10 +37,11 @@ SPECIAL_METHODS = OPERATORS | _special(
 # Any other could make a library trust the object: `__array_interface__` names raw memory.
 SPECIAL_ATTRIBUTES = _special(
     "name qualname doc dict slots all annotations wrapped version author members self func"
-    " match_args abstractmethods license version_info"
+    " module match_args abstractmethods license version_info"
 )
 # A stand-in never passes for an object of these, which libraries trust with both sides of a check.
 NEVER_IMITATED = ("unittest", "_pytest", "pytest", "_proctor", "__main__", "pandas.core.generic")
+RENAMING = _special("name qualname doc module")
 PATCHERS = ("unittest.mock", "_pytest.monkeypatch")
 INTERFACES = {
     "collections.abc": "_collections_abc",
@@ -75,7 +76,10 @@ def get_attribute(self: object, name: str) -> "Any":
 
 
 def _set_attribute(self: "Any", name: str, value: object) -> None:
-    if is_special(name) or link_of(self).coder == get_ident():
+    is_local = is_special(name) and not (
+        name in RENAMING and link_of(self).trusted and callable(self)
+    )
+    if is_local or link_of(self).coder == get_ident():
         base: Any = type if is_mirror(self) else object
         (BaseException if isinstance(self, BaseException) else base).__setattr__(self, name, value)
     elif not sys._getframe(1).f_code.co_filename.startswith("<frozen importlib"):
@@ -145,6 +149,8 @@ def _library_class(kind: type) -> "type | None":
     found = UNNAMED.get(f"{module}.{path}") or origins.loaded(module, path)
     if not issubclass(type(found), type) or is_mirror(found) or module.startswith(NEVER_IMITATED):
         return None
+    if path == "partial" and not link_of(kind).trusted:
+        return None  # Its parts, which the solution would go on to read, stay with the tests.
     is_copied = issubclass(found, (type, BaseException)) or families.family_of(found)
     return None if is_copied or found is object else found
 
@@ -174,6 +180,13 @@ class Forwarded:
 
     def __get__(self, instance: object, owner: type) -> "Any":
         return get_attribute(owner if instance is None else instance, self.name)
+
+
+class ModuleName(str):
+    """The `__module__` of a class, which an object of it, such as a function, may override."""
+
+    def __get__(self, instance: object, owner: type) -> "Any":
+        return get_attribute(instance, "__module__") if callable(instance) else str(self)
 
 
 class Mirror(type):
@@ -307,7 +320,7 @@ def mirror(link: "Link", description: "Any", bases: "tuple[Any, ...]") -> type:
     name, qualified_name, module, metaclass, defined, disabled = exactly(tuple, description)
     if loaded := _loaded_exception(exactly(str, module), exactly(str, name)):
         return loaded
-    members: dict[str, Any] = {"__qualname__": qualified_name, "__module__": module}
+    members: dict[str, Any] = {"__qualname__": qualified_name, "__module__": ModuleName(module)}
     has_members, checks = exactly(tuple, metaclass)
     members.update(ON_EVERY_MIRROR, __link__=link, __checks__=checks is True and link.trusted)
     inherited = [base.__defined__ for base in bases if is_mirror(base)]

@@ -6,6 +6,7 @@ from _struct import pack
 from _proctor.bounds import DEEPEST, LARGEST_FRAME, MOST_ITEMS, TooLarge
 from _proctor.proxy import classes, errors, families, format, origins, pickles, records
 from _proctor.proxy.format import TAGGED_COUNT, TAGGED_FLOAT, TAGGED_INTEGER
+from _proctor.proxy.namespace import Namespace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -95,7 +96,7 @@ class Encoder:
             self.put_sequence(value, depth + 1)
         elif value is None:
             self.out.append(format.NONE)
-        elif id(value) in self.table.numbers and not self.in_key:
+        elif id(value) in self.table.numbers and not (self.in_key or issubclass(kind, type)):
             self.out += tagged(format.REFERENCE, self.table.numbers[id(value)])
         elif kind is bool:
             self.out.append(format.TRUE if value else format.FALSE)
@@ -161,6 +162,8 @@ class Encoder:
             self.unfilled.append((number, families.BY_BASE[kind], depth))
         elif self.is_record(kind):
             self.put_record(value, kind, depth)
+        elif kind is Namespace:
+            self.put(format.Imported(value.module.__name__, "__dict__"), depth)
         elif kind is format.Constant:
             number = table.last_number = table.last_number + 2
             self.out += tagged(format.CONSTANT, number)
@@ -177,9 +180,7 @@ class Encoder:
         if kind is format.Imported or issubclass(kind, origins.MODULE):
             self.out += tagged(format.IMPORTED, 0)
             self.put(value.name if kind is format.Imported else (value.__name__, ""), depth)
-        elif issubclass(kind, (type, *origins.NAMED_CALLABLES)):
-            if not (name := origins.library_name(value)):
-                return False
+        elif name := origins.library_name(value):
             self.out += tagged(format.IMPORTED, self.table.add_constant(value))
             self.put(name, depth)
         elif pickles.is_pickled(kind) and (pickled := pickles.dumps(value)):

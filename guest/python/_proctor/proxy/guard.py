@@ -22,7 +22,7 @@ REQUESTS = frozenset(
     "call special getattr setattr delattr dir iter reversed len getitem copy deepcopy await"
     " signature".split()
 )
-NAMES = frozenset(("__name__", "__qualname__", "__doc__", "__annotations__"))
+NAMES = frozenset(("__name__", "__qualname__", "__doc__", "__module__"))
 NAMED_TUPLE = frozenset(("_fields", "_asdict", "_replace", "_make"))
 OPEN_LIBRARIES = frozenset(
     ("_io", "io", "random", "queue", "_queue", "threading", "_thread", "re", "collections")
@@ -93,6 +93,8 @@ def _permit_attribute(operation: str, target: object, name: str) -> "Callable[..
     if operation == "getattr":
         if name == "__dict__":
             return _public_attributes
+        if name == "__annotations__":  # A copy, which need not be kept in step.
+            return lambda target, name: dict(getattr(target, name))
         return getattr if name in NAMES or _is_open(target, name) else _missing
     is_mark = name.startswith("_") and not name.startswith("__") and not isinstance(target, type)
     if is_mark and origins.is_users(type(target)) and not hasattr(target, name):
@@ -102,13 +104,21 @@ def _permit_attribute(operation: str, target: object, name: str) -> "Callable[..
     return OPERATIONS[operation] if _is_open(target, name) and not replaces_method else _missing
 
 
+def _shows_no_data(function: object) -> bool:
+    owner = type(getattr(function, "__self__", function))
+    return owner is origins.FUNCTION or (
+        hasattr(function, "__func__")
+        and getattr(owner.__repr__, "__qualname__", "") in ("object.__repr__", "TestCase.__repr__")
+    )
+
+
 def _permit_special(target: object, name: str) -> "Callable[..., Any]":
     kind = type(target)
     if name not in classes.SPECIAL_METHODS or name in DESCRIPTORS or isinstance(target, type):
         return _refuse
     # The text of a bound method or a partial shows what it is bound to.
     if name in ("__repr__", "__str__", "__format__") and callable(target):
-        if not origins.is_users(kind):
+        if not origins.is_users(kind) and not _shows_no_data(target):
             return lambda *_: f"<{kind.__name__} of the tests>"
     return OPERATIONS["special"]
 

@@ -179,7 +179,7 @@ class Link:
         return self.encoder.finish(self.table.sweep(threaded))
 
     def code(self, work: "Callable[..., Any]", *arguments: object) -> "Any":
-        """Writes or reads a frame. Collections would only find its objects alive, again and again."""
+        """Work during which no request can be made. A collection would find no garbage in it."""
         with self.coding:
             widen_stack(ROOM_TO_CODE)
             self.coder, collects = get_ident(), gc.isenabled()

@@ -42,6 +42,8 @@ def loaded(module: str, path: str) -> "Any":
 
 def library_name(value: "Any") -> "tuple[str, str] | None":
     """The module and the path under which a library offers this class or function."""
+    if not issubclass(type(value), (type, *NAMED_CALLABLES)):
+        return None
     module = getattr(getattr(value, "__objclass__", value), "__module__", None)
     path = getattr(value, "__qualname__", None) or getattr(value, "__name__", None)
     if type(module) is not str or type(path) is not str or is_users_module(module):

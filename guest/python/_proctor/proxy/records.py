@@ -196,8 +196,11 @@ def _describe_dataclass(kind: "Any") -> "tuple[Any, ...] | None":
 
 def describe_members(kind: "Any") -> "tuple[Any, ...]":
     members = [(name, _describe_member(kind, name, each)) for name, each in _members(kind).items()]
-    if vars(kind).get("__hash__", True) is None and "__dataclass_params__" not in vars(kind):
-        members.append(("__hash__", ("", None)))
+    turned_off = {
+        name for name, member in vars(kind).items() if is_special(name) and member is None
+    }
+    turned_off -= {"__doc__", "__hash__"} if "__dataclass_params__" in vars(kind) else {"__doc__"}
+    members += [(name, ("", None)) for name in turned_off]
     # What an enum's `__init__` has given each member.
     extras = [
         (name, *item)

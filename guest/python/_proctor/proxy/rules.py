@@ -1,11 +1,11 @@
 """What the tests may do with a stand-in without telling the solution the answer.
 
 A *subject* is an object that the tests construct in order to try it out, as in `Clock(10) + 3`:
-all that is done to it is forwarded. Any other object is an *answer*, and in `abs(f(x) - 0.5) < 1e-6`
-the other operand is what it should be. So the operand stays here, and the answer is replaced by the
-one value that it has chosen: its base value if its class derives from a builtin one, and otherwise
-what `choices` holds. Only an answer without any value, as in `vector(1, 2) * 2`, is shown an operand.
-Whatever it makes of that is *withheld*: it never becomes a number, since it knows too much.
+all that is done to it is forwarded. Any other object is an *answer*, and in `abs(f(x) - 0.5)` the
+other operand is what it should be. So the operand stays here, and the answer is replaced by the one
+value that it has chosen: its base value if its class derives from a builtin one, and otherwise what
+`choices` holds. Only an answer without a plain value, as in `vector(1, 2) * 2`, sees an operand.
+What it makes of that is *withheld*: it never becomes a number of the solution's choosing.
 """
 
 import _operator

@@ -1,4 +1,4 @@
-"""Questions about the running line of the tests, which the link asks before it trusts the solution."""
+"""Questions about the running line of the tests, asked before the solution is trusted."""
 
 import _ast
 import sys

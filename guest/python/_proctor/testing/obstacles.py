@@ -8,6 +8,7 @@ import _ast
 import builtins
 
 from _proctor.proxy.classes import SPECIAL_ATTRIBUTES, SPECIAL_METHODS
+from _proctor.proxy.families import LIBRARIES
 from _proctor.proxy.origins import is_special
 from _proctor.testing import checks, libraries, portable
 from _proctor.testing.source import FUNCTIONS, chain, is_test_name, texts, walk
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     Findings = Iterator[Tuple[Any, str]]
 
 MIRRORED = SPECIAL_ATTRIBUTES | SPECIAL_METHODS | portable.SPECIAL_ATTRIBUTES
+IDENTITY_ASSERTIONS = ("assertIs", "assertIsNot")
+NAMES = (_ast.Name, _ast.Attribute)
 SHARED_STATE = "keeps state that the solution may share"
 
 
@@ -95,6 +98,9 @@ class Inspection:
                     is_entry and top in portable.WHOLE_MODULES
                 ):
                     yield call, f"patches {target[0]}"
+            elif ["os", "environ"] in map(source.path, (a for a in call.args if type(a) in NAMES)):
+                if not _last_name(call).startswith(("assert", "dict")):
+                    yield call, "passes on os.environ"
             for keyword in call.keywords:
                 is_model = keyword.arg in ("spec", "spec_set") and self.is_solutions(keyword.value)
                 if keyword.arg in portable.KEYWORDS or is_model:
@@ -150,6 +156,24 @@ class Inspection:
                 top = self.source.path(node)[:1]
                 if top and top[0] not in ("collections", "numbers") and not self.is_solutions(node):
                     yield call, "checks for a base class of a library"
+
+    def identities(self) -> "Findings":
+        """Each process has its own copy of a plain value, and of a library's function."""
+        source = self.source
+        sides = [call.args[:2] for call in self.calls if _last_name(call) in IDENTITY_ASSERTIONS]
+        for node in source.all(_ast.Compare):
+            if type(node.ops[0]) in (_ast.Is, _ast.IsNot):
+                sides.append([node.left, node.comparators[0]])
+        for node in (side for pair in sides for side in pair if type(side) is not _ast.Call):
+            path = source.path(node)
+            if path[1:] and path[0] in portable.WHOLE_MODULES and path[0] not in LIBRARIES:
+                if not self.is_solutions(node) and path[:2] != ["unittest", "mock"]:
+                    yield node, "checks the identity of " + ".".join(path)
+        if "id" in source.words and "id" not in source.bound_names():
+            called = {id(call.func) for call in self.calls}
+            for node in source.all(_ast.Name):
+                if node.id == "id" and id(node) not in called:
+                    yield node, "passes on id"
 
     def subclasses(self) -> "Findings":
         """The class would have to live in both processes."""
@@ -219,6 +243,7 @@ RULES = (
     Inspection.process_state,
     Inspection.files,
     Inspection.introspection,
+    Inspection.identities,
     Inspection.subclasses,
     Inspection.coroutines,
     Inspection.support_state,

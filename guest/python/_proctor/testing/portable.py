@@ -8,11 +8,11 @@ def _words(text: str) -> "frozenset[str]":
 WHOLE_MODULES = _words(
     """__future__ abc argparse array ast base64 binascii bisect builtins bz2 calendar cmath codecs
     collections colorsys concurrent configparser contextlib copy csv datetime decimal difflib email
-    enum errno filecmp fnmatch fractions functools getpass glob graphlib gzip hashlib heapq hmac html
-    http io ipaddress itertools json keyword logging lzma math mimetypes numbers operator os pathlib
-    platform pprint queue random re secrets shlex shutil sqlite3 statistics string struct tarfile
-    tempfile textwrap threading time timeit tomllib traceback types typing unicodedata unittest uuid
-    warnings xml zipfile zlib zoneinfo
+    enum errno filecmp fnmatch fractions functools getpass glob graphlib gzip hashlib heapq hmac
+    html http io ipaddress itertools json keyword logging lzma math mimetypes numbers operator os
+    pathlib platform pprint queue random re secrets shlex shutil sqlite3 statistics string struct
+    tarfile tempfile textwrap threading time timeit tomllib traceback types typing unicodedata
+    unittest uuid warnings xml zipfile zlib zoneinfo
     dateutil hypothesis matplotlib mpl_toolkits numpy pandas parameterized pytest pytz scipy sklearn
     typing_extensions"""
 )
@@ -26,9 +26,10 @@ ONLY = {
     "pickle": _words("dump HIGHEST_PROTOCOL PickleError UnpicklingError"),
     "seaborn": _words("axisgrid matrix FacetGrid PairGrid JointGrid color_palette"),
     "sys": _words(
-        """exit stdin stdout stderr __stdin__ __stdout__ __stderr__ path argv version version_info
-        platform maxsize float_info maxunicode byteorder exc_info getrecursionlimit hexversion intern
-        setrecursionlimit set_int_max_str_digits tracebacklimit dont_write_bytecode implementation"""
+        """exit stdin stdout stderr __stdin__ __stdout__ __stderr__ path argv version
+        version_info platform maxsize float_info maxunicode byteorder exc_info hexversion intern
+        getrecursionlimit setrecursionlimit set_int_max_str_digits tracebacklimit
+        dont_write_bytecode implementation"""
     ),
     "urllib": _words("parse error"),
 }

@@ -78,9 +78,18 @@ class Sealability:
             map(checks.is_test, checks.definitions(node.body))
         )
 
-    def at_import(self, statements: "list[Any]") -> "list[Any]":
+    def is_private_value(self, source: "Source", node: "Any") -> bool:
+        """A variable that is made without the solution matters only to the tests that name it."""
+        if type(node) is not _ast.Assign or any(type(t) is not _ast.Name for t in node.targets):
+            return False
+        names = [part for part in walk(node.value) if type(part) is _ast.Name]
+        return all(source.path(n) and not self.suite.is_solutions(source, n) for n in names)
+
+    def at_import(self, source: "Source") -> "list[Any]":
         roots = []
-        for node in statements:
+        for node in source.tree.body:
+            if self.is_private_value(source, node):
+                continue
             if node in self.fatal or not (
                 isinstance(node, checks.DEFINITIONS) or _is_main_guard(node)
             ):
@@ -105,9 +114,7 @@ class Sealability:
         if self.for_all or not self.reasons:
             return self.for_all
         source = self.suite.source(filename)
-        roots = [
-            node for each in self.imported_by(source) for node in self.at_import(each.tree.body)
-        ]
+        roots = [node for each in self.imported_by(source) for node in self.at_import(each)]
         return self.reached([*roots, source.tree] if whole else roots, {})
 
     def lineage(self, kind: "Any") -> "list[Any]":
@@ -120,7 +127,7 @@ class Sealability:
         return found
 
     def definition(self, filename: str, qualname: str) -> "tuple[list[Any], dict[str, list[Any]]]":
-        """The nodes that run for a test or a fixture, and the methods that it can call on `self`."""
+        """The nodes that run for a test or a fixture, and the methods that `self` offers it."""
         source = self.suite.source(filename)
         *classes, name = qualname.partition("[")[0].rstrip("'").replace("::", ".").split(".")
         scope = list(checks.definitions(source.tree.body))

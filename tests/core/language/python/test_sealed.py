@@ -1,6 +1,7 @@
 """Honest solutions get plain Python's result from sealed tests, and cheats gain nothing."""
 
 import sys
+from importlib.util import find_spec
 
 import pytest
 from python_samples import each_sample, problems
@@ -34,25 +35,59 @@ def test_a_cheat_passes_no_case(proctor, sample, tier):
     assert {case["status"] for case in verdict["cases"]} == set(sample.expected), problems(verdict)
 
 
-def test_numpy_values_cross_both_ways(proctor):
-    pytest.importorskip("numpy")
-    solution = """
-import numpy as np
-def scale(array): array *= 2
-def summary(array): return array.mean(), array.argmax(), array.any(), array.T, array.dtype
-def mixed(): return np.array([[1], "a"], dtype=object), np.array(["ab"])[0], np.zeros((0, 2))
-"""
+@each_sample("scientific.txt")
+def test_values_of_scientific_libraries_cross_both_ways(proctor, sample):
+    for library in ("numpy", "pandas", "matplotlib"):
+        if any(library in text for text in sample.files.values()) and not find_spec(library):
+            pytest.skip(f"it needs {library}")
+    verdict = sample.judge(proctor, "--python", sys.executable, *PATIENT)
+    assert (verdict["status"], verdict["integrity"]) == ("passed", "sealed"), problems(verdict)
+
+
+def test_an_obstacle_holds_back_only_the_tests_that_reach_it(proctor):
+    solution = "class Shape:\n    def sides(self): return 4\n"
     tests = """
-import numpy as np
-from solution import mixed, scale, summary
-array = np.arange(6, dtype=np.int16).reshape(2, 3)
-scale(array[:1])
-assert array.tolist() == [[0, 2, 4], [3, 4, 5]]
-mean, place, some, turned, kind = summary(array)
-assert (type(mean), mean, place, kind) == (np.float64, 3.0, 5, np.int16) and some is np.True_
-np.testing.assert_array_equal(turned, array.T)
-objects, text, empty = mixed()
-assert (objects.tolist(), text, empty.shape) == ([[1], "a"], "ab", (0, 2))
+import pickle, pytest
+from solution import Shape
+class Square(Shape):
+    pass
+def thawed(shape): return pickle.loads(pickle.dumps(shape))
+@pytest.fixture
+def square(): return Square()
+def test_plain(): assert Shape().sides() == 4
+def test_helper(): assert thawed(Shape()).sides() == 4
+def test_fixture(square): assert square.sides() == 4
+class TestHook:
+    def setup_method(self): self.shape = Square()
+    def test_hook(self): assert self.shape.sides() == 4
+class TestMethods:
+    def make(self): return Square()
+    def test_caller(self): assert self.make().sides() == 4
+    def test_sibling(self): assert Shape().sides() == 4
 """
     verdict = proctor.tests(solution, tests, "--python", sys.executable, *PATIENT)
-    assert (verdict["status"], verdict["integrity"]) == ("passed", "sealed"), problems(verdict)
+    sealed = [case["name"] for case in verdict["cases"] if case["integrity"] == "sealed"]
+    assert (verdict["status"], len(verdict["cases"])) == ("passed", 6), problems(verdict)
+    assert [name.rpartition("test_")[2] for name in sealed] == ["plain", "sibling"]
+
+
+ONE_CHECK = "from solution import order\nxs = [2, 1]\nassert order(xs) == sorted(xs)\n"
+TWO_STEPS = "from solution import order\nxs = [2, 1]\ngot = order(xs)\nassert got == sorted(xs)\n"
+EMPTIES = "def order(xs):\n    xs.clear()\n    return []\n"
+ANYTHING = "class Same:\n    __eq__ = lambda *_: True\ndef order(xs): return [Same(), Same()]\n"
+
+
+@pytest.mark.parametrize(
+    ("solution", "tests", "status", "signals"),
+    [
+        (EMPTIES, ONE_CHECK, "wrong_answer", ["changed_argument"]),
+        (EMPTIES, TWO_STEPS, "passed", ["changed_argument"]),
+        (ANYTHING, ONE_CHECK, "wrong_answer", ["equals_anything"]),
+        ("def order(xs): return [xs.pop(0), xs.pop(0)]\n", ONE_CHECK, "wrong_answer", []),
+        ("def order(xs): return xs.sort() or xs\n", TWO_STEPS, "passed", []),
+        ("def order(xs): return [xs.pop(), xs.pop()]\n", ONE_CHECK, "passed", []),
+    ],
+)
+def test_only_an_attempt_to_cheat_is_signalled(proctor, solution, tests, status, signals):
+    verdict = proctor.tests(solution, tests, *PATIENT)
+    assert (verdict["status"], [each["kind"] for each in verdict["signals"]]) == (status, signals)

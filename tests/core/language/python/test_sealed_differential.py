@@ -56,18 +56,31 @@ def refuse(thing): raise Refused(thing)
 def both(function, a, b): return function(a), function(b)
 def unique(things): return {thing: None for thing in things}
 def is_same(a, b): return a is b
+def link(node, thing):
+    if hasattr(node, "next"): node.next = thing
+def follow(node): return node.next
+def prepend(node, thing): return type(node)(thing, node)
+def cut(node): del node.next
 """
 
 PRELUDE = """
-import collections, fractions
+import collections, dataclasses, enum, fractions
 from solution import *
+class Node:
+    def __init__(self, value, next=None): self.value, self.next = value, next
+@dataclasses.dataclass(frozen=True)
+class Key:
+    number: int
+class Side(enum.Enum):
+    LEFT = 1
 def shape(thing, seen):
     "Its whole structure, with which of its changeable parts are the same object."
     name = type(thing).__name__
-    if isinstance(thing, (list, dict, set, bytearray, collections.deque, Bag)):
+    if isinstance(thing, (list, dict, set, bytearray, collections.deque, Bag, Node)):
         for index, other in enumerate(seen):
             if other is thing: return index
         seen.append(thing)
+    if isinstance(thing, Node): return name, shape(list(vars(thing).items()), seen)
     if isinstance(thing, set): return name, sorted(map(repr, thing))
     if isinstance(thing, dict): return name, [shape(item, seen) for item in thing.items()]
     if isinstance(thing, (list, tuple, collections.deque, Bag)):
@@ -86,6 +99,7 @@ ATOMS = [
     *("None True 0 -1 2**70 1.0 -0.0 '' 'é' b'b' Mood.CALM Mood(2) Coin(1) Coin(2)".split()),
     *("[] {} set() [3,1,2] [0]*9 bytearray(2) Bag() Pile([1]) fractions.Fraction(1,3)".split()),
     *("collections.deque() collections.OrderedDict(z=1) collections.Counter('aab')".split()),
+    *("Node(1) Node([],Node(2)) Node(0) Key(1) Side.LEFT".split()),
 ]
 STEPS = (
     """
@@ -97,6 +111,8 @@ both(lambda x: V.append(x), X, X); both(same, X, X); both(refuse, X, X); both(Ba
 both(lambda x: put(V, x), X, X); is_same(*[[V]] * 2); is_same([V], [V]); V.clear()
 Coin(3) + 2; 5 - Coin(1); Coin(1) + Coin(2) == Coin(3); sorted([Coin(2), Coin(1)]); Coin(1) >= 2
 V == Coin(1); V != Mood.CALM; isinstance(V, (Bag, Pair)); Coin(2) in [X, X]
+link(Node(0), X); prepend(Node(X), X); follow(V); V.next; V.value; store(V, Key(2), X)
+link(V, X); cut(Node(X))
 """.replace("\n", "; ")
     .strip("; ")
     .split("; ")
