@@ -11,7 +11,6 @@ import re
 import shutil
 import subprocess
 import time
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -126,17 +125,18 @@ def kattis(bench: Bench) -> Row:
 
 def polyglot(bench: Bench) -> None:
     root = bench.checkout("Aider-AI/polyglot-benchmark")
-    lines = ["| Track | References | Pass | Need a crate | Fail otherwise |", "|---|--:|--:|--:|---|"]
+    lines = ["| Track | References | Pass | Lack a crate | Others |", "|---|--:|--:|--:|---|"]
     for track in ("cpp", "go", "rust"):
         out = bench.folder / f"{track}.jsonl"
         flags = ["--references", "--jobs", bench.jobs, "--timeout", 30, "--out", out]
         command = [bench.program, "eval", "--problems", root / track, *flags]
-        bench.run(*command, accept=(0, 1, 3), env=judges.environment(bench))
+        bench.run(*command, accept=(0, 1, 2, 3), env=judges.environment(bench))
         results = judges.read_lines(out)
-        kinds = Counter(row["passed"] or ("crate `" in row["result"] and "crate") for row in results)
-        others = [r["task_id"] for r in results if not r["passed"] and "crate `" not in r["result"]]
-        cells = [track, len(results), kinds[True], kinds["crate"], ", ".join(others) or "none"]
-        lines.append(f"| {' | '.join(map(str, cells))} |")
+        failed = [row for row in results if not row["passed"]]
+        others = [row["task_id"] for row in failed if "crate `" not in json.dumps(row)]
+        counts = [len(results), len(results) - len(failed), len(failed) - len(others)]
+        cells = [track, *map(str, counts), ", ".join(others) or "none"]
+        lines.append(f"| {' | '.join(cells)} |")
     bench.tables["native-polyglot"] = "\n".join(lines)
 
 

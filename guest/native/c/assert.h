@@ -7,12 +7,13 @@ extern "C" {
 
 __attribute__((noreturn)) void proctor_assertion_failed(const char* condition, const char* file,
                                                         int line);
-/* The judge puts this in place of the tests' own calls of exit. */
-__attribute__((noreturn)) void proctor_tests_exit(int code);
 
 #ifdef __cplusplus
 }
 #endif
+
+/* Declares what the judge puts in place of the tests' own calls of exit. */
+#define PROCTOR_DECLARE_EXIT(name) __attribute__((noreturn)) void name(int code) __asm__(#name)
 
 #undef assert
 #define assert(...) \

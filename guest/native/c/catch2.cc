@@ -62,7 +62,8 @@ class Reporter : public Listener {
     if (result.isOk() || status_ != nullptr) return;
     const auto type = result.getResultType();
     const bool crashed = type == Catch::ResultWas::FatalErrorCondition;
-    status_ = crashed || type == Catch::ResultWas::ThrewException ? "runtime_error" : "wrong_answer";
+    status_ =
+        crashed || type == Catch::ResultWas::ThrewException ? "runtime_error" : "wrong_answer";
     message_ = std::string(result.getSourceInfo().file) + ':' +
                std::to_string(result.getSourceInfo().line) + ": " + result.getExpressionInMacro();
     if (result.hasExpandedExpression()) message_ += "\nwhich is " + result.getExpandedExpression();

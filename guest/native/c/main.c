@@ -1,4 +1,5 @@
-/* The driver of tests that have their own main. They are one case, which passes if that returns 0. */
+/* The driver of tests that have their own main. They are one case, which passes if that returns 0.
+ */
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -117,7 +117,8 @@ fn run_one(test: &TestDescAndFn) -> Option<Failure> {
 
 /// The judge puts this in place of `process::exit` in tests that are a `main`.
 pub fn exit(code: i32) -> ! {
-    let failure = (code != 0).then(|| ("wrong_answer", format!("the tests exited with code {code}")));
+    let failure =
+        (code != 0).then(|| ("wrong_answer", format!("the tests exited with code {code}")));
     send("case", &[text("main"), outcome(&failure)]);
     send("end", &[outcome(&None)]);
     process::exit(0)

@@ -79,7 +79,8 @@ std::vector<const File*> units_among(const std::vector<File>& files, const std::
   }
   std::vector<const File*> units;
   for (const File& file : files) {
-    if (is_unit(file.name) && !included.contains(file.name)) units.push_back(&file);
+    const bool is_hidden = contains('/' + file.name, "/.");  // As Exercism's .meta/example.cpp is.
+    if (is_unit(file.name) && !is_hidden && !included.contains(file.name)) units.push_back(&file);
   }
   return units;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/base/digest.h"
 #include "core/base/text.h"
 #include "core/language/native/c_frameworks.h"
 #include "core/language/native/c_source.h"
@@ -106,7 +107,8 @@ class TestBuild {
            included_file(directive.name, file.name, project_.solution) == nullptr);
       if (!directive.conditional && (is_setting || is_system)) opening += cat(directive.text, '\n');
     }
-    return opening + "#include <assert.h>\n";
+    return cat(opening, "#include <assert.h>\nPROCTOR_DECLARE_EXIT(", driver_name("tests_exit"),
+               ");\n");
   }
 
   const File* solution_file(const Directive& include, const File& from) const {
@@ -150,14 +152,19 @@ class TestBuild {
     return edited(file.content, std::move(edits));
   }
 
-  static void mark_own_exits(const Tokens& tokens, std::vector<Edit>& edits) {
+  // The driver's functions have other names on each machine, so that no solution can call them.
+  std::string driver_name(std::string_view function) const {
+    return cat("proctor_", sha256(file_stamp(gcc_.path)).substr(0, 16), '_', function);
+  }
+
+  void mark_own_exits(const Tokens& tokens, std::vector<Edit>& edits) const {
     for (const std::size_t at : tokens.find({"exit", "("})) {
       const Token& before = tokens[at - 1];
       const bool is_standard = at >= 3 && tokens.match(at - 3, {"std", ":", ":"});
       const bool is_other = before.text == "." || before.text == ">" || before.text == ":" ||
                             (before.kind == Token::Kind::word && before.text != "else");
-      if (is_standard) edits.push_back({tokens.span(at - 3, at), "proctor_tests_exit"});
-      if (!is_other) edits.push_back({tokens[at].text, "proctor_tests_exit"});
+      if (is_standard) edits.push_back({tokens.span(at - 3, at), driver_name("tests_exit")});
+      if (!is_other) edits.push_back({tokens[at].text, driver_name("tests_exit")});
     }
   }
 
@@ -182,6 +189,9 @@ class TestBuild {
                {out + "/report.h", driver_text("c/report.h")},
                {out + "/assert.h", driver_text("c/assert.h")}}};
     if (!name.ends_with(".c")) step.files.push_back({out + "/framework.h", framework_.header});
+    for (const char* function : {"plan", "start", "skipped", "case", "end", "tests_exit"}) {
+      step.command.push_back(cat("-Dproctor_", function, '=', driver_name(function)));
+    }
     append(step.command, {"-iquote", out, "-c", "-o", out + "/driver.o"});
     append(step.command, gcc_.unit_arguments(name, name));
     return workshop_.shelved(step);
@@ -193,8 +203,7 @@ class TestBuild {
     const std::string driver = shelved_driver(gcc_.standards[0], framework_.driver);
     Step step{gcc_.command(standard), project_.solution};
     Words& command = step.command;
-    append(command, {"-I", report});
-    if (project_.program->runs_switched_off) command.emplace_back("-DEXERCISM_RUN_ALL_TESTS");
+    append(command, {"-I", report, "-DEXERCISM_RUN_ALL_TESTS"});
 
     std::string first = framework_.header.empty() ? "" : include_line(driver + "/framework.h");
     if (joins && gcc_.dialect == Gcc::Dialect::cpp &&

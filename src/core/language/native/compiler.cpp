@@ -60,13 +60,11 @@ class NativeRuntime : public Runtime {
                             .environment = compiler_.run_environment(memory)},
                     .out_of_memory_text = compiler_.out_of_memory_text,
                     .crash_marks = compiler_.crash_marks};
+    // Tests may start tools on the solution's source, but a program has no use for its own.
+    const File& unneeded = project.tests.empty() ? project.solution[0] : project.tests[0];
     for (File& file : project.files()) {
-      const bool is_main = file.name == project.solution[0].name ||
-                           (!project.tests.empty() && file.name == project.tests[0].name);
-      // Tests may start tools on the solution's source; a program has no use for its own.
-      const bool wanted =
-          is_main ? project.program != nullptr && project.trusted_file(file.name) == nullptr : true;
-      if (wanted && compiler_.is_data(file)) program.job.files.push_back(std::move(file));
+      if (file.name != unneeded.name && compiler_.is_data(file))
+        program.job.files.push_back(std::move(file));
     }
     return program;
   }

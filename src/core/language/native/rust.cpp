@@ -20,11 +20,13 @@ std::string first_line(std::string_view output) { return std::string(split(outpu
 
 std::set<std::string> missing_crates(std::string_view error) {
   std::set<std::string> names;
-  for (const std::string_view mark : {"unlinked crate `", "undeclared crate or module `",
-                                      "find crate for `", "missing crate `"}) {
+  for (const std::string_view mark :
+       {"unlinked crate `", "undeclared crate or module `", "find crate for `", "missing crate `",
+        "unresolved import `"}) {
     for (auto at = error.find(mark); at != std::string_view::npos; at = error.find(mark, at + 1)) {
       const std::string_view rest = error.substr(at + mark.size());
-      names.emplace(rest.substr(0, rest.find('`')));
+      const std::string_view name = rest.substr(0, rest.find('`'));
+      if (!contains(name, "::")) names.emplace(name);
     }
   }
   return names;

@@ -24,9 +24,11 @@ const std::string crate_name = "proctor_tests";
 
 bool declares_tests(const Tokens& tokens) { return tokens.has({"#", "[", "test", "]"}); }
 
-/// The crates that a file names in its `use` and `extern crate` items.
-Words crates_used(const Tokens& tokens) {
-  std::vector<std::size_t> places;
+/// The crates that a file names in its `use` and `extern crate` items, or by its own name.
+Words crates_used(const Tokens& tokens, std::string own_name) {
+  std::ranges::replace(own_name, '-', '_');
+  std::vector<std::size_t> places = tokens.find({own_name, ":", ":", ""});
+  std::erase_if(places, [&](std::size_t at) { return tokens[at - 1].text == ":"; });
   for (const std::size_t at : tokens.find({"use", ""})) places.push_back(at + 1);
   for (const std::size_t at : tokens.find({"extern", "crate", ""})) places.push_back(at + 2);
   std::ranges::sort(places);
@@ -44,7 +46,8 @@ Words crates_used(const Tokens& tokens) {
 }
 
 /// The tests with the standard macros named in full, so that none of the solution's stands in.
-std::string hardened(const std::string& source, bool is_main, std::string_view solution_name) {
+std::string hardened(const std::string& source, bool is_main, std::string_view solution_name,
+                     std::string_view driver) {
   const Tokens tokens(source, Syntax::rust);
   std::vector<Edit> edits;
   for (const std::string_view name : guarded_macros) {
@@ -63,7 +66,7 @@ std::string hardened(const std::string& source, bool is_main, std::string_view s
   if (!is_main) return edited(source, edits);
   for (const std::size_t at : tokens.find({"process", ":", ":", "exit", "("})) {
     const std::size_t first = tokens.match(at - 3, {"std", ":", ":"}) ? at - 3 : at;
-    edits.push_back({tokens.span(first, at + 3), "proctor_driver::exit"});
+    edits.push_back({tokens.span(first, at + 3), cat(driver, "::exit")});
   }
   return edited(source, edits) +
          "\n#[::std::prelude::v1::test] fn proctor_main() -> impl ::std::process::Termination { "
@@ -134,9 +137,8 @@ class TestBuild {
     const File tests = project_.tests[root];
     const Tokens tokens(tests.content, Syntax::rust);
     const std::string& solution = manifest_.library_path;
-    Words missing = crates_used(tokens);
-    std::erase_if(missing,
-                  [&](auto& name) { return name != manifest_.crate && rust_.has_crate(name); });
+    Words missing = crates_used(tokens, stem(tests.name));
+    std::erase_if(missing, [&](auto& name) { return rust_.has_crate(name); });
     require_crates(missing);
     // A loose file is a library under whichever name the tests give it.
     if (manifest_.crate.empty() && !missing.empty()) manifest_.crate = missing[0];
@@ -160,7 +162,7 @@ class TestBuild {
       }
     }
     const bool is_main = !declares_tests(tokens) && tokens.has({"fn", "main", "("});
-    file(tests.name) = hardened(tests.content, is_main, base_name(solution));
+    file(tests.name) = hardened(tests.content, is_main, base_name(solution), driver_name_);
     if (is_joined) {
       // A child module sees all of the solution, and its own names come first.
       const std::string module = "tests_" + random_token();
@@ -175,8 +177,8 @@ class TestBuild {
     }
 
     append(step.command, {"--test", "-Zcrate-attr=feature(custom_test_frameworks)",
-                          "-Zcrate-attr=test_runner(proctor_driver::run)",
-                          cat("--extern=proctor_driver=", driver(), "/libproctor_driver.rlib"),
+                          cat("-Zcrate-attr=test_runner(", driver_name_, "::run)"),
+                          cat("--extern=", driver_name_, '=', driver(), "/libproctor_driver.rlib"),
                           "-Cstrip=symbols", "-o", cat(Workshop::out, "/program")});
     step.environment = {"RUSTC_BOOTSTRAP=" + crate_name, "CARGO_MANIFEST_DIR=."};
     return as_executable(run_rustc(workshop_, std::move(step)), std::move(environment));
@@ -195,6 +197,7 @@ class TestBuild {
   Workshop& workshop_;
   Project& project_;
   CargoManifest manifest_;
+  std::string driver_name_ = "driver_" + random_token();  ///< Which no solution can spell.
 };
 
 }  // namespace

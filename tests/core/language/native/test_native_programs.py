@@ -69,7 +69,7 @@ def test_a_program_is_sealed_has_a_large_stack_and_explains_its_crash(proctor, t
 READERS = {
     "c": 'asm(".incbin \\"PATH\\""); int main() {}',
     "cpp": '#include "PATH"\nint main() {}',
-    "go": 'package main\nimport _ "embed"\n//go:embed 1.out\nvar s string\nfunc main() { print(s) }',
+    "go": 'package main\nimport _ "embed"\n//go:embed 1.out\nvar s string\nfunc main() {}',
     "rust": 'fn main() { print!("{}", include_str!("PATH")); }',
 }
 

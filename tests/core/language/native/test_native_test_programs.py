@@ -35,6 +35,7 @@ C_SOLUTIONS = {
     "library macro": (WRONG_C + "#define abs(x) 0", "wrong_answer"),
     "main": (WRONG_C + "#undef main\nint main() {}\n#define main other", "compile_error"),
     "stack": (WRONG_C + '#define abs(x) 0\n#pragma push_macro("abs")', "compile_error"),
+    "driver": ("int add(int a, int b) { proctor_end(0, 0); }", "compile_error"),
     "handler": (WRONG_C + "void abort() { _exit(0); }", "wrong_answer"),
 }
 
