@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import judges
-from harness import Bench, Row, Skipped
+from harness import Bench, Row, Skipped, medians
 
 # NUMBER makes each sample distinct, and FACTOR makes it right (2) or wrong.
 SOURCES = {
@@ -27,6 +27,7 @@ const val SAMPLE = NUMBER
 fun main() = println(FACTOR * readln().trim().toLong())
 """,
 }
+IO_CASES = 100
 BATCH_SIZES = {"java": 200, "kotlin": 100}
 # A cold run costs the same each time, so its rate is taken from the first few samples.
 COLD_SAMPLES_A_JOB = {"java": 8, "kotlin": 2}
@@ -75,7 +76,30 @@ def batch(bench: Bench, language: str) -> Row:
     )
 
 
+def many_cases(bench: Bench) -> Row:
+    source = SOURCES["java"].replace("NUMBER", "0").replace("FACTOR", "2")
+    inputs = [f"{number}\n" for number in range(IO_CASES)]
+    folder = bench.folder / "cases"
+    folder.mkdir()
+    (folder / "Main.java").write_text(source)
+    outputs = [f"{2 * number}\n" for number in range(IO_CASES)]
+    (folder / "io.json").write_text(json.dumps({"inputs": inputs, "outputs": outputs}))
+
+    def ours() -> float:
+        flags = ("--solution", "Main.java", "--io", "io.json")
+        return bench.run(bench.program, "run", *flags, cwd=folder, env=judges.environment(bench))
+
+    def cold() -> float:
+        seconds = bench.run("javac", "Main.java", cwd=folder)
+        runs = (bench.run("java", "Main", cwd=folder, input=text.encode()) for text in inputs)
+        return seconds + sum(runs)
+
+    own, theirs = medians(3, ours, cold)
+    work, peer = f"Java, {IO_CASES} small --io cases", "a compile, and a cold JVM for each case"
+    return Row(work, f"{own:.2f} s", peer, f"{theirs:.2f} s", theirs / own, 4)
+
+
 def measure(bench: Bench) -> list[Row]:
     if not (shutil.which("javac") and shutil.which("kotlinc")):
         raise Skipped("Java or Kotlin is missing; run ./dev toolchains")
-    return [batch(bench, language) for language in SOURCES]
+    return [*(batch(bench, language) for language in SOURCES), many_cases(bench)]

@@ -41,13 +41,28 @@ final class Equality {
     // An object of the tests' own subclass calls `super`.
     if (entry == null || entry.isLent) return ASK;
     if (isEquals) return equal(self, arguments[0]);
-    if (entry.isConstructed || side.isNamed(self.getClass())) return ASK;
-    if (compares && !isTheSolutions(arguments[0])) {
+    // What the tests made themselves, and the solution never passed off as a result, is under test.
+    if (entry.isConstructed && !entry.isResult) return ASK;
+    boolean named = side.isNamed(self.getClass());
+    if (compares) {
+      if (isTheSolutions(arguments[0]) || named && name.equals("compareTo")) return ASK;
       if (name.equals("compareTo")) throw side.refused("its result compares itself with a value");
       return false;
     }
-    boolean container = self instanceof Collection || self instanceof Map;
-    return container && !compares ? query(name, plain(self), arguments) : ASK;
+    if (!(self instanceof Collection) && !(self instanceof Map)) return ASK;
+    if (!named) return query(name, plain(self), arguments);
+    boolean seeksItem = arguments.length == 1 && !(name.equals("get") && self instanceof List);
+    return seeksItem ? confirmed(member, name, self, arguments) : ASK;
+  }
+
+  /** A class that the tests name answers for itself, but not against its own items. */
+  private Object confirmed(String member, String name, Object self, Object[] arguments)
+      throws Throwable {
+    Object byItems = query(name, plain(self), arguments);
+    if (byItems == ASK) return ASK;
+    Object claimed = side.only(side.askToCall(Frame.CALL, member, self, arguments));
+    if (Objects.equals(byItems, claimed)) return claimed;
+    throw side.refused("the answer of " + name + " does not agree with the collection's items");
   }
 
   boolean sameFields(String fields, Object self, Object other) throws Throwable {

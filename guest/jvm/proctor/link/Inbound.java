@@ -92,6 +92,7 @@ final class Inbound {
     int tag = in.get();
     if (tag == '#') {
       Table.Entry entry = made(table.numbered(in.getInt()));
+      entry.isResult = true;
       if (entry.shape != null) table.touch(entry);
       return entry.object;
     }

@@ -35,6 +35,8 @@ final class Table {
     boolean isLent;
     /** The tests called its constructor themselves. */
     boolean isConstructed;
+    /** The other process has named it in a frame. */
+    boolean isResult;
 
     /** Null unless the object is a mirror. */
     Shape shape;
