@@ -74,6 +74,7 @@ final class Definitions {
     if (type.isArray()) return value instanceof Object[] ? Shape.ARRAY : Shape.PRIMITIVES;
     if (value instanceof Enum || value instanceof Throwable) return null;
     if (Types.isOfJdk(type) && Shape.cell(type.getName()) != null) return Shape.CELL;
+    if (Shape.isOpenStruct(type)) return Shape.FIELDS;
     boolean container = value instanceof Collection || value instanceof Map;
     if (container && !types.role(type).equals("support")) {
       boolean copied = isPlainContainer(value) && !(value instanceof BlockingQueue)
@@ -108,7 +109,8 @@ final class Definitions {
       case "cell":
         return mirror(entry, Shape.CELL, Shape.cell((String) parts[1]));
       case "fields":
-        if (!isData(trusted(parts[1]))) throw new Broken("an object is no data");
+        if (!Shape.isOpenStruct((Class<?>) parts[1]) && !isData(trusted(parts[1])))
+          throw new Broken("an object is no data");
         return mirror(entry, Shape.FIELDS, types.allocate((Class<?>) parts[1]));
       case "container":
         Object store = Containers.create((String) parts[1], parts[2]);

@@ -35,7 +35,8 @@ enum Shape {
     @Override
     protected Field[] computeValue(Class<?> type) {
       List<Field> fields = new ArrayList<>();
-      for (; type != null && !Types.isOfJdk(type); type = type.getSuperclass()) {
+      for (boolean all = isOpenStruct(type); type != null && (all || !Types.isOfJdk(type));
+          type = type.getSuperclass()) {
         for (Field field : type.getDeclaredFields()) {
           if (Modifier.isStatic(field.getModifiers())) continue;
           field.setAccessible(true);
@@ -46,9 +47,24 @@ enum Shape {
     }
   };
 
-  /** Those that a class has beyond the JDK's classes, in the order of their declaration. */
+  /** Those that a class has beyond the JDK's closed classes, in the order of their declaration. */
   static Field[] fields(Class<?> type) {
     return INSTANCE_FIELDS.get(type);
+  }
+
+  /** One of the JDK's classes that are nothing but public fields, as java.awt.Point is. */
+  static boolean isOpenStruct(Class<?> type) {
+    if (!Types.isOfJdk(type) || Types.isClosed(type) || !Modifier.isPublic(type.getModifiers()))
+      return false;
+    boolean hasState = false;
+    for (; type != null; type = type.getSuperclass()) {
+      for (Field field : type.getDeclaredFields()) {
+        if (Modifier.isStatic(field.getModifiers())) continue;
+        if (field.getModifiers() != Modifier.PUBLIC || !field.getType().isPrimitive()) return false;
+        hasState = true;
+      }
+    }
+    return hasState;
   }
 
   /** An empty holder for CELL, by the name of its class, or null. */

@@ -47,7 +47,7 @@ final class StandIns {
   synchronized List<Class<?>> supertypes(Class<?> type) {
     if (!supertypes.containsKey(type)) {
       Class<?> base = type;
-      while (!isOpen(base) || base.isInterface()) {
+      while (!isOpen(base) || base.isInterface() || needsItsState(base)) {
         base = base.isInterface() ? Object.class : base.getSuperclass();
       }
       Set<Class<?>> found = new LinkedHashSet<>(List.of(base));
@@ -89,6 +89,18 @@ final class StandIns {
     if (type.getClassLoader() == types.program) return true;
     return Modifier.isPublic(type.getModifiers())
         && type.getModule().isExported(type.getPackageName());
+  }
+
+  /** A library's class whose final methods would run here, on fields that were never set. */
+  private boolean needsItsState(Class<?> type) {
+    if (Types.isOfJdk(type) || type.getClassLoader() == types.program) return false;
+    if (Shape.fields(type).length == 0) return false;
+    for (Method method : type.getMethods()) {
+      int modifiers = method.getModifiers();
+      boolean isFinal = Modifier.isFinal(modifiers) && !Modifier.isStatic(modifiers);
+      if (isFinal && !Types.isOfJdk(method.getDeclaringClass())) return true;
+    }
+    return false;
   }
 
   private static boolean isSealed(Class<?> type) {

@@ -4,7 +4,9 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.LockSupport;
@@ -19,6 +21,7 @@ import java.util.concurrent.locks.ReentrantLock;
  */
 final class Strands implements Runnable {
   private static final int MOST_TWINS = 2000;
+  private static final int MOST_TRIES = 64;
   private static final long WATCH_NANOS = 4_000_000;
 
   final class Strand implements Runnable {
@@ -48,7 +51,7 @@ final class Strands implements Runnable {
   private final ReentrantLock lock = new ReentrantLock();
   private final ThreadLocal<Strand> current = new ThreadLocal<>();
   private final Map<Integer, Strand> byId = new HashMap<>();
-  private final ArrayDeque<Strand> waiting = new ArrayDeque<>();
+  private final Set<Strand> waiting = new LinkedHashSet<>();
   private final ArrayDeque<Strand> own = new ArrayDeque<>();
   private final ThreadGroup group = Thread.currentThread().getThreadGroup();
   private boolean reading;
@@ -98,8 +101,11 @@ final class Strands implements Runnable {
     if (strand != null) return strand;
     lock.lock();
     try {
-      for (Strand earlier : own) {
-        if (strand == null && !earlier.thread.isAlive()) strand = earlier;
+      // The oldest are the likeliest to have ended.
+      for (int tries = Math.min(own.size(), MOST_TRIES); tries > 0 && strand == null; tries--) {
+        Strand earlier = own.remove();
+        own.add(earlier);
+        if (!earlier.thread.isAlive()) strand = earlier;
       }
       if (strand == null) {
         strand = new Strand(side.sign * (own.size() + 1));
@@ -134,7 +140,7 @@ final class Strands implements Runnable {
   }
 
   private void passOn() {
-    if (!reading && !waiting.isEmpty()) waiting.peekLast().turn.signal();
+    if (!reading && !waiting.isEmpty()) waiting.iterator().next().turn.signal();
   }
 
   private void readOne() {

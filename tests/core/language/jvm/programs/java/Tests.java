@@ -38,7 +38,8 @@ public class Tests {
     for (Object value : List.of(1, 1L, 1f, -0.0, Double.NaN, 'c', (byte) 1, (short) 1, "é😀\0", true,
              BigInteger.TEN.pow(40).negate(), new BigDecimal("1.50"), Optional.of(List.of(1)),
              OptionalInt.empty(), LocalDate.of(2024, 2, 29), Duration.ofMinutes(3), DayOfWeek.MONDAY,
-             new UUID(1, 2), Map.entry(1, "a"), String.class, int[].class, Side.LEFT, Locale.UK)) {
+             new UUID(1, 2), Map.entry(1, "a"), String.class, int[].class, Side.LEFT, Locale.UK,
+             new java.awt.Point(1, 2))) {
       see(() -> Solution.same(value).equals(value) + " " + Solution.same(value));
     }
     for (Object value : List.of(new ArrayList<>(List.of(1)), new LinkedList<>(List.of(1)), new Stack<>(),
