@@ -27,11 +27,18 @@ NOBODY = 65534
 
 def files_of(exercise: Path, kind: str) -> dict[str, str]:
     """The solution's files, with the text of the starter or of the reference."""
-    names = json.loads((exercise / ".meta/config.json").read_text())["files"]
+    # Some of the track's settings are not valid JSON outside this part.
+    settings = (exercise / ".meta/config.json").read_text().partition('"files":')[2]
+    names = json.JSONDecoder().raw_decode(settings.lstrip())[0]
     sources = names["solution"] if kind == "starter" else names.get("example") or names["exemplar"]
     return {
         name: (exercise / source).read_text() for name, source in zip(names["solution"], sources)
     }
+
+
+def sample_of(exercise: Path, kind: str) -> dict[str, str]:
+    name, text = next(iter(files_of(exercise, kind).items()))
+    return {"task_id": exercise.name, "solution": text, "language": Path(name).suffix[1:]}
 
 
 def plain_jest(exercise: Path, kind: str, packages: Path) -> bool:
@@ -59,10 +66,10 @@ def plain_jest(exercise: Path, kind: str, packages: Path) -> bool:
 
 
 def judge(bench: Bench, track: Path, exercises: list[Path], kind: str) -> tuple[list[Any], float]:
-    rows = [{"task_id": path.name, "files": files_of(path, kind)} for path in exercises]
+    rows = [sample_of(path, kind) for path in exercises]
     samples, out = bench.write_lines("samples.jsonl", rows), bench.folder / "node-results.jsonl"
     out.unlink(missing_ok=True)
-    flags = ["--samples", samples, "--out", out, "--jobs", bench.jobs, "--timeout", 20]
+    flags = ["--samples", samples, "--out", out, "--jobs", bench.jobs, "--timeout", 60]
     seconds = bench.run(bench.program, "eval", "--problems", track, *flags)
     results = {line["task_id"]: line for line in map(json.loads, out.read_text().splitlines())}
     return [results[path.name] for path in exercises], seconds

@@ -59,9 +59,12 @@ bool is_harmless(const Diagnostic& diagnostic, const Surroundings& surroundings)
   const bool imports_typescript = code == 2691 || code == 5097;
   // Adding to a library's types, giving it type arguments, or expecting an error from them.
   const bool uses_library_types = code == 2664 || code == 2347 || code == 2578;
+  // Tests run all the same under jest, which suites in use rely on.
+  const bool tests_private_member = diagnostic.trusted && (code == 2341 || code == 2445);
   const bool imports_commonjs = code == 2306;
   return implicit_any || cannot_declare || imports_typescript || uses_library_types ||
-         imports_commonjs || is_about_missing_types(diagnostic, surroundings);
+         imports_commonjs || tests_private_member ||
+         is_about_missing_types(diagnostic, surroundings);
 }
 
 bool is_for_modules_only(int code) {

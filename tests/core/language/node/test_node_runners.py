@@ -206,3 +206,35 @@ def test_a_missing_runner_is_a_judge_error_with_its_command(proctor):
     done = proctor("run", "--solution", "a.js", "--tests", "a.test.js", env=only_node)
     assert done.returncode == 3
     assert "npm install -g jest" in done.stderr
+
+
+def test_a_track_runs_the_tests_that_it_switches_off(proctor, tier):
+    require_runner("jest")
+    names = {"solution": ["add.js"], "test": ["add.spec.js"], "example": [".meta/proof.ci.js"]}
+    tests = (
+        f'import {{ add }} from "./add"; x{ADDS} xdescribe("a", () => {{ xit("b", () => {{}}); }});'
+        'test.skip("optional", () => expect(1).toBe(2));'
+    )
+    files = {
+        ".meta/config.json": {"files": names},
+        ".meta/proof.ci.js": SOLUTION,
+        "add.js": "",
+        "add.spec.js": tests,
+    }
+    proctor.write({f"add/{name}": text for name, text in files.items()})
+    proctor.write({"samples.jsonl": {"task_id": "add", "solution": SOLUTION, "language": "js"}})
+    done = proctor(
+        "eval",
+        "--problems",
+        "add",
+        "--samples",
+        "samples.jsonl",
+        "--out",
+        "out.jsonl",
+        "--isolation",
+        tier,
+        "--timeout",
+        30,
+    )
+    result = json.loads((proctor.folder / "out.jsonl").read_text())
+    assert (result["status"], result["integrity"]) == ("passed", "sealed"), done.stderr
