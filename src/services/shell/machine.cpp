@@ -167,7 +167,7 @@ Result Machine::run_in(Shell& shell, const Command& command, const std::string& 
                        Transcript& transcript) {
   const Clock::time_point began = Clock::now();
   const Shell::Outcome outcome =
-      shell.run(script, command.timeout, command.cancelled,
+      shell.run(script, command,
                 [&](Channel channel, std::string_view bytes) { transcript.add(channel, bytes); });
   Result result{outcome.end, outcome.exit_code};
   result.duration = Clock::now() - began;

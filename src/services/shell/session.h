@@ -51,6 +51,8 @@ struct Command {
   Variables environment;
   /// Gets the output as it comes, as valid UTF-8.
   std::function<void(Channel, std::string_view)> on_output;
+  /// If set, more output is read only once this gives true, for which it may wait so long.
+  std::function<bool(Seconds patience)> wait_for_room;
   /// Asked often while the command waits or runs; true ends it.
   std::function<bool()> cancelled;
 };

@@ -152,8 +152,7 @@ std::optional<Shell::Outcome> Shell::step(Seconds patience, const Sink& sink) {
   return outcome;
 }
 
-Shell::Outcome Shell::run(const std::string& script, Seconds timeout,
-                          const std::function<bool()>& cancelled, const Sink& sink) {
+Shell::Outcome Shell::run(const std::string& script, const Command& command, const Sink& sink) {
   // A timeout spares what was started before the command, which is known only to the tick.
   while (sandbox::current_tick() <= background_tick_) std::this_thread::sleep_for(1ms);
   const std::uint64_t first_tick = sandbox::current_tick();
@@ -167,9 +166,16 @@ Shell::Outcome Shell::run(const std::string& script, Seconds timeout,
   const Clock::time_point began = Clock::now();
   Outcome outcome{End::timed_out};
   try {
-    for (Seconds left = timeout; left > Seconds::zero(); left = timeout - (Clock::now() - began)) {
-      if (auto ended = step(std::min(left, polling_interval), sink)) return *ended;
-      if (cancelled && cancelled()) {
+    for (Seconds left = command.timeout; left > Seconds::zero();) {
+      left = command.timeout - (Clock::now() - began);
+      const Seconds patience = std::clamp(left, Seconds::zero(), polling_interval);
+      // The last look is taken without room too, since the command may have ended long ago.
+      if (left > Seconds::zero() && command.wait_for_room && !command.wait_for_room(patience)) {
+        box_.keep_watch();
+      } else if (auto ended = step(patience, sink)) {
+        return *ended;
+      }
+      if (command.cancelled && command.cancelled()) {
         outcome.end = End::cancelled;
         break;
       }

@@ -24,9 +24,8 @@ class Shell {
   /// `setup` is a line of bash that runs first. Does not wait.
   Shell(sandbox::ShellBox& box, const std::string& setup);
 
-  /// Not from two threads at once.
-  Outcome run(const std::string& script, Seconds timeout, const std::function<bool()>& cancelled,
-              const Sink& sink);
+  /// Runs `script` by the timeout and the callbacks of `command`. Not from two threads at once.
+  Outcome run(const std::string& script, const Command& command, const Sink& sink);
 
   /// Set once the shell is gone.
   const std::optional<Outcome>& ending();

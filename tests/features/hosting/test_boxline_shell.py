@@ -5,9 +5,10 @@ import json
 import os
 import tarfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
-from boxline_fixtures import SHELL_ONLY, refused
+from boxline_fixtures import SHELL_ONLY, eventually, refused
 from conftest import require_language
 from scripted_model import KEY
 
@@ -54,6 +55,15 @@ def test_output_is_live_and_hanging_up_ends_the_command(shell):
     with shell.exec_stream("echo first; sleep 100; touch finished") as command:
         assert next(iter(command)) == ("stdout", "first\n")
     assert shell.exec("ls; grep -lx sleep /proc/*/comm")["stdout"] == ""
+
+
+def test_a_command_ends_at_its_timeout_though_nobody_reads_it(boxline_server, shell):
+    body = {"command": "touch began; yes", "stream": True, "timeoutMs": 1000, "shell": "stalled"}
+    with closing(boxline_server.connect()) as connection:
+        connection.request("POST", f"/v1/sessions/{shell.id}/shell/exec", json.dumps(body))
+        eventually(lambda: shell.exec("ls; grep -lx yes /proc/*/comm")["stdout"] == "began\n")
+        last = json.loads(connection.getresponse().read().splitlines()[-1])
+    assert (last["type"], last["timedOut"]) == ("exit", True)
 
 
 def test_the_stream_is_what_the_node_sdk_reads(boxline_server, shell):

@@ -1,4 +1,5 @@
 #include "app/server/boxline/api.h"
+#include "app/server/boxline/outbox.h"
 
 namespace proctor::server::boxline {
 namespace {
@@ -46,10 +47,9 @@ shell::Result run(HostedSession& session, const shell::Command& command) {
 
 void run_streaming(HostedSession& session, shell::Command command, const Request& request,
                    Stream& stream) {
-  bool connected = true;
-  const auto send = [&](Value::Map line) {
-    connected = stream.write(json::write(std::move(line)) + '\n');
-  };
+  Outbox outbox(stream);
+  const auto send = [&](Value::Map line) { outbox.send(json::write(std::move(line)) + '\n'); };
+  command.wait_for_room = [&](Seconds patience) { return outbox.wait_for_room(patience); };
   std::size_t size = 0;
   command.on_output = [&](shell::Channel channel, std::string_view data) {
     size += data.size();
@@ -59,7 +59,7 @@ void run_streaming(HostedSession& session, shell::Command command, const Request
   Heartbeat heartbeat;
   command.cancelled = [&] {
     if (heartbeat.due()) send({{"type", "ping"}});
-    return !connected || request.client_gone();
+    return !outbox.connected() || request.client_gone();
   };
   if (!session.wait_for_setup({})) send({{"type", "waiting"}, {"for", "setup"}});
   try {
