@@ -73,6 +73,7 @@ Verdict Judge::judge(const Submission& submission, const Tests& tests,
     }
   }
   sign(verdict, submission, tests, settings, toolchain_options_);
+  if (on_verdict) on_verdict(verdict);
   return verdict;
 }
 

@@ -3,11 +3,13 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
 
 #include "core/base/lines.h"
 #include "core/base/text.h"
 #include "core/value/json.h"
+#include "services/request/intake.h"
 #include "services/request/queue.h"
 
 namespace proctor::request {
@@ -46,6 +48,11 @@ class PipeServer {
     queue_.add(std::move(tasks));
   }
 
+  void check_output() const {
+    errno = write_error_;
+    if (errno != 0) throw_errno("write to standard output");
+  }
+
  private:
   Queue::Task task_for(std::int64_t id, Order order) {
     const auto flag = std::make_shared<std::atomic<bool>>();
@@ -68,12 +75,14 @@ class PipeServer {
     const std::string line = json::write(Value::Map{{"id", id}, {"answer", answer.document}});
     const std::scoped_lock lock(mutex_);
     unanswered_.erase(id);
-    write_all(STDOUT_FILENO, line + '\n');
+    // A reader that has gone wants no answer.
+    if (!write_all(STDOUT_FILENO, line + '\n') && errno != EPIPE) write_error_ = errno;
   }
 
   Orders& orders_;
   std::mutex mutex_;
   std::map<std::int64_t, Queue::Flag> unanswered_;
+  std::atomic<int> write_error_ = 0;
   Queue queue_;  ///< Last, as its tasks use the rest.
 };
 
@@ -85,17 +94,20 @@ void serve_pipe(Orders& orders, std::size_t jobs) {
   PipeServer server(orders, jobs);
   LineReader lines(STDIN_FILENO);
   while (::getppid() == parent) {
+    server.check_output();
     pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
     if (::poll(&input, 1, parent_check_milliseconds) <= 0) continue;
     const bool open = lines.read_some([&](std::string_view line) {
       try {
+        const Intake intake(line.size());
         if (!trim(line).empty()) server.take(json::parse(line));
       } catch (const ValueError& error) {
         throw InputError(cat("a line on standard input is no message: ", error.what()));
       }
     });
-    if (!open) return;
+    if (!open) break;
   }
+  server.check_output();
 }
 
 }  // namespace proctor::request

@@ -1,6 +1,7 @@
 #include "services/request/queue.h"
 
 #include <algorithm>
+#include <system_error>
 
 #include "services/request/suite.h"
 
@@ -21,8 +22,13 @@ bool Queue::add(std::vector<Task> tasks, std::size_t most_waiting) {
     // A task that an idle thread is about to take does not wait.
     const std::size_t present = waiting_.size() + running_;
     if (present > jobs_ && present - jobs_ >= most_waiting) return false;
-    while (threads_.size() < std::min(jobs_, present + tasks.size())) {
-      threads_.emplace_back([this] { serve(); });
+    try {
+      while (threads_.size() < std::min(jobs_, present + tasks.size())) {
+        threads_.emplace_back([this] { serve(); });
+      }
+    } catch (const std::system_error&) {
+      // The host allows no more threads just now, so those that there are do the work.
+      if (threads_.empty()) throw;
     }
     for (Task& task : tasks) waiting_.push_back(std::move(task));
   }

@@ -56,6 +56,15 @@ TestProgram program_in(const FieldReader& fields, const Language& language) {
   return program;
 }
 
+// Parsed cases can take thirty times their bytes, so a suite that waits holds its fields encoded.
+FieldReader packed(const FieldReader& fields) {
+  return FieldReader(Value::Map{{"packed", Value::bytes(wire::encode(fields.object()))}});
+}
+
+FieldReader unpacked(const FieldReader& fields) {
+  return FieldReader(wire::decode(fields["packed"].text(), wire::trusted_bounds));
+}
+
 }  // namespace
 
 Suite::Suite(Value fields, std::size_t size)
@@ -79,8 +88,9 @@ Suite::Suite(Value fields, std::size_t size)
   if (tolerance_ && (is_program || has("checker"))) {
     throw InputError("'tolerance' goes with neither 'tests' nor 'checker'");
   }
+  if (is_program) program_ = program_in(fields_, language_);
+  fields_ = packed(fields_);
   if (!is_program) return;
-  program_ = program_in(fields_, language_);
   file_names_.push_back(program_->file.name);
   for (const File& file : program_->files) file_names_.push_back(file.name);
 }
@@ -107,10 +117,13 @@ std::unique_ptr<const Suite::Prepared> Suite::prepare(Judge& judge) const {
 const Suite::Prepared& Suite::prepared(Judge& judge) {
   const std::scoped_lock lock(mutex_);
   if (prepared_) return *prepared_;
+  const FieldReader waiting = fields_;
   being_prepared_ = true;
   try {
+    fields_ = unpacked(waiting);
     prepared_ = prepare(judge);
   } catch (...) {
+    fields_ = waiting;
     being_prepared_ = false;
     throw;
   }

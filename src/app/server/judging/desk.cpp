@@ -7,16 +7,18 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <ctime>
 #include <set>
 
+#include "core/base/calendar.h"
 #include "core/base/text.h"
 #include "core/value/json.h"
+#include "services/request/intake.h"
 
 namespace proctor::server {
 namespace {
 
 constexpr Bytes largest_body = 32_MiB;
+constexpr Bytes most_held = 256_MiB;
 // Orchestrators commonly kill a process 30 seconds after they ask it to stop.
 constexpr Seconds time_to_drain{25};
 
@@ -31,17 +33,21 @@ struct Progress {
   Fd done{must(::eventfd(0, EFD_CLOEXEC), "wait for a lane")};
 };
 
+/// A request's part of the bytes that are held.
+struct Share {
+  Share(std::atomic<std::size_t>& total, std::size_t bytes)
+      : total(total), bytes(bytes), fits((total += bytes) <= most_held.count) {}
+  Share(const Share&) = delete;
+  Share& operator=(const Share&) = delete;
+  ~Share() { total -= bytes; }
+
+  std::atomic<std::size_t>& total;
+  std::size_t bytes;
+  bool fits;
+};
+
 int milliseconds_until(Clock::time_point time) {
   return static_cast<int>(std::max(0.0, std::ceil(Seconds(time - Clock::now()).count() * 1000)));
-}
-
-std::string utc_now() {
-  timespec now{};
-  ::clock_gettime(CLOCK_REALTIME, &now);
-  tm parts{};
-  std::array<char, 32> text{};
-  std::strftime(text.data(), text.size(), "%FT%T.", ::gmtime_r(&now.tv_sec, &parts));
-  return cat(text.data(), cat(1000 + now.tv_nsec / 1'000'000).substr(1), 'Z');
 }
 
 double resident_bytes() {
@@ -72,6 +78,8 @@ Desk::End Desk::perform(const Request& request, std::vector<Job> jobs,
                         std::optional<Clock::time_point> start_by) {
   if (draining_) return End::draining;
   if (jobs.empty()) return End::done;
+  const Share share(held_bytes_, request.body.size());
+  if (!share.fits) return End::full;
   const auto progress = std::make_shared<Progress>(jobs.size());
   std::vector<request::Queue::Task> tasks;
   tasks.reserve(jobs.size());
@@ -111,6 +119,7 @@ void Desk::add_route(Router& router, const char* path, Route handler) {
       line.emplace_back("error", shorten(error.what(), 400));
       response = router.failure(request);
     }
+    request::release_memory_of(request.body.size());
     const Seconds took = Clock::now() - came;
     const std::string route = cat("route=\"", path, '"');
     metrics_.count(Metrics::requests, cat(route, ",code=\"", response.status, '"'));
@@ -137,7 +146,7 @@ void Desk::drain() {
 }
 
 void Desk::log(Value::Map fields) {
-  fields.emplace(fields.begin(), "time", utc_now());
+  fields.emplace(fields.begin(), "time", calendar::iso_now());
   const std::string line = json::write(fields) + '\n';
   const std::scoped_lock lock(log_mutex_);
   // A log that nobody reads must not stop the judging.
@@ -154,6 +163,8 @@ std::string Desk::exposition() const {
   };
   return cat(gauge("proctor_queue_waiting", "Jobs that wait for a lane.",
                    queue_.load().waiting + lanes.waiting),
+             gauge("proctor_queue_bytes", "The size of the requests that wait or run.",
+                   held_bytes_.load()),
              gauge("proctor_queue_limit", "With so many waiting, requests get 429.",
                    settings_.most_waiting),
              gauge("proctor_lanes", "Jobs that can run at once.", settings_.jobs),

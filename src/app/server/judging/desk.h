@@ -24,7 +24,8 @@ class Desk {
   Desk(const Settings& settings, Judge& judge);
 
   /// Queues the jobs and waits for them. With `start_by`, they are queued however many wait, and
-  /// given up unless they have started by then.
+  /// given up unless they have started by then. The queue is also full when its requests are too
+  /// large together.
   End perform(const Request& request, std::vector<Job> jobs,
               std::optional<Clock::time_point> start_by = {});
 
@@ -49,6 +50,7 @@ class Desk {
   const Judge& judge_;
   Metrics metrics_;
   std::atomic<bool> draining_ = false;
+  std::atomic<std::size_t> held_bytes_ = 0;  ///< The bodies of the requests in `perform`.
   std::mutex log_mutex_;
   request::Queue queue_;  ///< Last, as its tasks use the rest.
 };

@@ -3,6 +3,7 @@
 #include "app/server/judging/languages.h"
 #include "app/server/judging/run_code.h"
 #include "core/base/text.h"
+#include "services/request/intake.h"
 #include "services/request/order.h"
 
 namespace proctor::server {
@@ -35,7 +36,7 @@ class Judging {
   execute::Executor& executor() { return executor_; }
 
   Response judge_one(const Request& request, Value::Map& log) {
-    const Answer answer = answers(request, {orders_.read(request.json())}).front();
+    const Answer answer = answers(request, read_one(request)).front();
     log.emplace_back("status", answer.status);
     const int code = answer.status == "bad_input"     ? 400
                      : answer.status == "judge_error" ? 500
@@ -45,14 +46,9 @@ class Judging {
   }
 
   Response judge_batch(const Request& request, Value::Map& log) {
-    const Value batch = request.json();
-    if (batch["requests"].is_sequence() && batch["requests"].items().size() > largest_batch) {
-      throw HttpError(413, "payload_too_large",
-                      cat("a batch has at most ", largest_batch, " requests"));
-    }
     Value::List results;
     std::map<std::string_view, std::size_t> counts;
-    for (Answer& answer : answers(request, orders_.read_batch(batch))) {
+    for (Answer& answer : answers(request, read_batch(request))) {
       if (++counts[answer.status] == 1 && answer.status == "judge_error") {
         log.emplace_back("error", shorten(answer.document["message"].text(), 400));
       }
@@ -63,6 +59,21 @@ class Judging {
   }
 
  private:
+  Batch read_one(const Request& request) {
+    const request::Intake intake(request.body.size());
+    return {orders_.read(request.json())};
+  }
+
+  Batch read_batch(const Request& request) {
+    const request::Intake intake(request.body.size());
+    const Value batch = request.json();
+    if (batch["requests"].is_sequence() && batch["requests"].items().size() > largest_batch) {
+      throw HttpError(413, "payload_too_large",
+                      cat("a batch has at most ", largest_batch, " requests"));
+    }
+    return orders_.read_batch(batch);
+  }
+
   std::vector<Answer> answers(const Request& request, Batch batch) {
     const auto all = std::make_shared<std::vector<Answer>>(batch.size());
     std::vector<Desk::Job> jobs;
