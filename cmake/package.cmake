@@ -1,6 +1,5 @@
 if(SKBUILD)
   install(TARGETS proctor DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT wheel)
-  return()
 endif()
 
 install(FILES packaging/apparmor DESTINATION share/proctor)
