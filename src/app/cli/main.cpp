@@ -2,8 +2,10 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdio>
 
 #include "app/cli/command.h"
+#include "app/cli/terminal.h"
 #include "core/sandbox/box.h"
 
 int main(int argc, char** argv) {
@@ -14,5 +16,8 @@ int main(int argc, char** argv) {
   }
   // If our parent ignores it, we could not learn how a child ended.
   std::signal(SIGCHLD, SIG_DFL);
-  return proctor::cli::dispatch(argc, argv);
+  const int code = proctor::cli::dispatch(argc, argv);
+  if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return code;
+  proctor::cli::print_error("cannot write to standard output, so what it holds is incomplete");
+  return proctor::cli::exit_cannot_judge;
 }

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <cstdio>
 
 #include "core/base/files.h"
 #include "core/base/text.h"
@@ -18,7 +19,11 @@ std::string paint(Colour colour, std::string_view text) {
   return cat("\033[", codes.at(static_cast<std::size_t>(colour)), 'm', text, "\033[0m");
 }
 
-void print(std::string_view text) { write_all(STDOUT_FILENO, text); }
+// Through stdio, whose error mark `main` turns into the exit code.
+void print(std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  std::fflush(stdout);
+}
 
 void print_json(const Value& document) { print(json::write(document) + '\n'); }
 
