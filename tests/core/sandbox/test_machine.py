@@ -211,3 +211,23 @@ def test_a_small_tmpdir_is_the_machines_fault(tmp_path):
         full, *others = pipe.answers()
     assert full["status"] == "judge_error" and "TMPDIR" in full["message"]
     assert [answer["status"] for answer in others] == ["passed", "runtime_error"]
+
+
+def test_a_failed_write_to_standard_output_is_a_judge_error(proctor):
+    proctor.write({"solution.py": "", "io.json": {"inputs": [""], "outputs": [""]}})
+    command = [PROGRAM, "run", "--solution", "solution.py", "--io", "io.json", "--json"]
+    with open("/dev/full", "w") as full:
+        done = subprocess.run(command, cwd=proctor.folder, stdout=full, stderr=subprocess.PIPE)
+    assert done.returncode == 3 and b"standard output" in done.stderr
+
+
+def test_a_job_runs_and_is_limited_under_gvisor(tmp_path):
+    if not shutil.which("runsc") or os.geteuid() != 0:
+        pytest.skip("needs root, and gVisor's runsc")
+    runsc = ["runsc", "--root", tmp_path / "state", "--network=none", "--ignore-cgroups", "do"]
+    if subprocess.run([*runsc, "true"]).returncode != 0:
+        pytest.skip("gVisor does not start here")
+    orphan = "import os, time\nos.fork() or time.sleep(600)"
+    with Pipe("--isolation", "none", "--timeout", 2, program=[*runsc, PROGRAM]) as pipe:
+        pipe.ask([orphan, "1 / 0", "import time\ntime.sleep(600)"])
+        assert pipe.statuses() == ["passed", "runtime_error", "time_limit"]

@@ -40,7 +40,8 @@ bool linux_is_at_least(const char* version) {
 
 std::string why_no_namespaces(int error) {
   if (error == ENOSPC) return "the limit on them is reached: sysctl user.max_user_namespaces=15000";
-  if (under_gvisor()) return "this gVisor lacks a part of them; it is a sandbox itself";
+  if (under_gvisor())
+    return "this gVisor lacks a part of them: try a newer runsc, or set PROCTOR_ISOLATION=none";
   if (error == EINVAL) return "the kernel was built without them: CONFIG_USER_NS";
   if (setting_is("kernel/unprivileged_userns_clone", "0")) {
     return "they are switched off: sysctl kernel.unprivileged_userns_clone=1";

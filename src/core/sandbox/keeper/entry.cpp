@@ -49,16 +49,21 @@ void keep(bool for_shells) {
 
   const Value settings = wire::decode(read_all(Fd(keeper_spec_fd).get()).value_or(""));
   const Value& packed = settings.at(0);
+  const Folders folders = unpack_folders(settings.at(1));
   const ShellBoxSpec shells = for_shells ? unpack_shell_spec(packed) : ShellBoxSpec{};
   BoxSpec spec = for_shells ? shells.box : unpack_spec(packed);
   spec.drivers = Drivers(Fd(keeper_drivers_fd));
-  std::optional<SharedFolder> shared;
-  if (spec.sharing != Sharing::none) shared.emplace(spec.meeting_place);
-  const Identity identity = shared       ? shared->identity()
-                            : for_shells ? identity_for_workspace(shells.workspace)
-                                         : choose_identity();
   View view = plan_view(spec);
   view.workspace = shells.workspace;
+  // Another user could not reach the toolchain or the scratch folders.
+  const bool keeps_user = spec.isolation == Isolation::none && !can_keep_traversal() &&
+                          !(view.open_to_all() && open_to_all(folders.work));
+  std::optional<SharedFolder> shared;
+  if (spec.sharing != Sharing::none) shared.emplace(spec.meeting_place, keeps_user);
+  Identity identity = shared ? shared->identity() : own_identity();
+  if (!shared && !keeps_user) {
+    identity = for_shells ? identity_for_workspace(shells.workspace) : choose_identity();
+  }
   const TaskHeadroom headroom;
   Landlock landlock;
   if (spec.isolation == Isolation::landlock) landlock = Landlock::detect(spec.newest_landlock_abi);
@@ -75,13 +80,16 @@ void keep(bool for_shells) {
                                      why.empty() ? "" : " (" + why + ')'));
     }
   }
-  must(::prctl(PR_SET_CHILD_SUBREAPER, 1), "adopt orphans");
+  // gVisor refuses this. Without isolation, finding a job's orphans by their session will do.
+  if (::prctl(PR_SET_CHILD_SUBREAPER, 1) != 0 && ::getpid() != 1 &&
+      (for_shells || spec.isolation != Isolation::none)) {
+    throw_errno("adopt orphans");
+  }
   // Before the next step, which closes it to all but root.
   Fd own_io(::open("/proc/self/io", O_RDONLY | O_CLOEXEC));
   ::prctl(PR_SET_DUMPABLE, 0);
 
-  const Scratch scratch(spec, unpack_folders(settings.at(1)), identity,
-                        shared ? &*shared : nullptr);
+  const Scratch scratch(spec, folders, identity, shared ? &*shared : nullptr);
   const Launcher launcher{spec, view, scratch, identity, landlock, headroom};
   for_shells ? keep_shells(launcher, shells) : Keeper(launcher, std::move(own_io)).serve();
 }

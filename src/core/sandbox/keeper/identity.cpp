@@ -79,8 +79,12 @@ Identity choose_identity() {
       }
     }
   }
-  return {.uid = ::geteuid(), .gid = ::getegid()};
+  return own_identity();
 }
+
+Identity own_identity() { return {.uid = ::geteuid(), .gid = ::getegid()}; }
+
+bool can_keep_traversal() { return ::prctl(PR_CAP_AMBIENT, PR_CAP_AMBIENT_IS_SET, 0, 0, 0) >= 0; }
 
 Identity identity_for_workspace(const std::string& folder) {
   Identity identity = choose_identity();
@@ -126,11 +130,10 @@ void become(const Identity& identity, bool keep_traversal) {
   const unsigned traversal =
       has_capability(CAP_DAC_READ_SEARCH) ? CAP_DAC_READ_SEARCH : CAP_DAC_OVERRIDE;
   const bool keeps = identity.switched && keep_traversal && has_capability(traversal);
-  if (has_capability(CAP_SETPCAP)) {
-    // Uid 0 gains nothing at exec, and a change of uid leaves the capabilities for us to set.
-    must(::prctl(PR_SET_SECUREBITS, SECBIT_NOROOT | SECBIT_NOROOT_LOCKED | SECBIT_NO_SETUID_FIXUP),
-         "set the secure bits");
-  } else if (keeps) {
+  // Uid 0 gains nothing at exec, and a change of uid leaves the capabilities for us to set. Where
+  // that is refused, as by gVisor, giving up new privileges does the first.
+  constexpr unsigned secure_bits = SECBIT_NOROOT | SECBIT_NOROOT_LOCKED | SECBIT_NO_SETUID_FIXUP;
+  if (::prctl(PR_SET_SECUREBITS, secure_bits) != 0 && keeps) {
     must(::prctl(PR_SET_KEEPCAPS, 1), "keep a capability");
   }
   if (identity.switched) {

@@ -40,9 +40,6 @@ void offer_usage(const Usage& usage) {
 
 Keeper::Keeper(const Launcher& launcher, Fd own_io)
     : launcher_(launcher), own_io_(std::move(own_io)) {
-  if (!exists(cat("/proc/self/task/", ::getpid(), "/children"))) {
-    throw JudgeError("the kernel does not list a process's children (CONFIG_PROC_CHILDREN)");
-  }
   sigset_t child_ended;
   ::sigemptyset(&child_ended);
   ::sigaddset(&child_ended, SIGCHLD);
@@ -143,6 +140,7 @@ void Keeper::run(Job job, std::vector<Fd> descriptors) {
       sample(running);
     }
   }
+  kill_unadopted(warm ? server_.pid : running.child.pid);
   if (hung_up_) return;
   const Exit exit = finish(running);
   send_message(keeper_control_fd, message(ending(running, exit), pack(running.usage), pack(exit)));

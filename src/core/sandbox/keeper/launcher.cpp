@@ -72,10 +72,8 @@ SyscallPolicy Launcher::policy(bool is_fork_server, bool special_files) const {
 }
 
 Fd Launcher::confine(bool is_fork_server) const {
-  const bool keep_traversal =
-      identity.switched && spec.isolation != Isolation::namespaces &&
-      !(open_to_all(scratch.home()) && open_to_all(view.workspace) &&
-        std::ranges::all_of(view.shown, [](const auto& path) { return open_to_all(path.first); }));
+  const bool keep_traversal = identity.switched && spec.isolation != Isolation::namespaces &&
+                              !(open_to_all(scratch.home()) && view.open_to_all());
   // While we may still open every path.
   const bool plain_sharing = spec.sharing == Sharing::as_solution;
   Fd rules;

@@ -1,5 +1,6 @@
 #include "core/sandbox/keeper/process_tree.h"
 
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,6 +11,7 @@
 #include <csignal>
 #include <optional>
 #include <set>
+#include <utility>
 
 #include "core/base/files.h"
 #include "core/base/text.h"
@@ -45,11 +47,37 @@ constexpr std::size_t session_field = 3;
 constexpr std::size_t start_field = 19;
 constexpr std::size_t first_time_field = 11;  // User, system, and the same for reaped children.
 
-void add_children(std::vector<pid_t>& into, const std::string& thread) {
-  for (const std::uint64_t child : Fields(thread + "/children").all) {
-    into.push_back(static_cast<pid_t>(child));
+/// Who is whose child. Where the kernel does not list a thread's children (gVisor, or no
+/// CONFIG_PROC_CHILDREN), this reads the parent of every process when it is made.
+class Family {
+ public:
+  Family() {
+    if (kernel_lists_children()) return;
+    for (const std::string& name : list_folder("/proc")) {
+      const auto pid = static_cast<pid_t>(leading_number(name));
+      if (pid > 0) children_[parent_of(pid)].push_back(pid);
+    }
   }
-}
+
+  void add_children(std::vector<pid_t>& into, pid_t process, const std::string& thread) {
+    if (kernel_lists_children()) {
+      for (const std::uint64_t child :
+           Fields(cat("/proc/", process, "/task/", thread, "/children")).all) {
+        into.push_back(static_cast<pid_t>(child));
+      }
+    } else if (const auto found = children_.extract(process)) {
+      into.insert(into.end(), found.mapped().begin(), found.mapped().end());
+    }
+  }
+
+ private:
+  static bool kernel_lists_children() {
+    static const bool lists = exists(cat("/proc/self/task/", ::getpid(), "/children"));
+    return lists;
+  }
+
+  std::map<pid_t, std::vector<pid_t>> children_;
+};
 
 // Nothing for a thread that has ended.
 std::optional<Activity> activity_of(char state) {
@@ -99,7 +127,7 @@ class Target {
 
 std::vector<pid_t> children_of(pid_t pid) {
   std::vector<pid_t> children;
-  add_children(children, cat("/proc/", pid, "/task/", pid));
+  Family().add_children(children, pid, cat(pid));
   return children;
 }
 
@@ -127,14 +155,16 @@ void kill_children_of(pid_t pid) {
 void kill_tree(pid_t root) {
   std::vector<pid_t> members = {root};
   std::vector<Target> targets;
+  Family family;
   for (std::size_t at = 0; at < members.size(); ++at) {
     const pid_t pid = members[at];
     Target target(pid);
     // The id may have gone to a stranger since it was listed.
     if (at > 0 && std::ranges::count(members, parent_of(pid)) == 0) continue;
     targets.push_back(std::move(target));
-    const std::string threads = cat("/proc/", pid, "/task/");
-    for (const std::string& id : list_folder(threads)) add_children(members, threads + id);
+    for (const std::string& id : list_folder(cat("/proc/", pid, "/task"))) {
+      family.add_children(members, pid, id);
+    }
   }
   // Parents first, lest one go on to its next command when a child ends.
   for (const Target& target : targets) target.kill();
@@ -165,12 +195,28 @@ Seconds kill_descendants(pid_t spared) {
   return cpu;
 }
 
+void kill_unadopted(pid_t leader) {
+  static const bool adopts = ::getpid() == 1 || ::prctl(PR_SET_CHILD_SUBREAPER, 1) == 0;
+  for (bool found = !adopts && leader > 0; std::exchange(found, false);) {
+    for (const std::string& name : list_folder("/proc")) {
+      const auto pid = static_cast<pid_t>(leading_number(name));
+      if (pid <= 0 || pid == leader) continue;
+      const Target target(pid);
+      const Fields status(cat("/proc/", pid, "/stat"));
+      if (!activity_of(status.state) || std::cmp_not_equal(status[session_field], leader)) continue;
+      target.kill();
+      found = true;
+    }
+  }
+}
+
 TreeMeter::Sample TreeMeter::sample(std::vector<pid_t> roots, Bytes memory_limit) {
   static const auto ticks_a_second = static_cast<double>(::sysconf(_SC_CLK_TCK));
   Sample sample;
   std::vector<std::string> address_spaces;
   std::map<pid_t, Seconds> queued_now;
   std::optional<Activity> activity;
+  Family family;
   std::vector<pid_t> processes;
   std::uint64_t turns = 0;
   bool stopped = false;
@@ -185,7 +231,7 @@ TreeMeter::Sample TreeMeter::sample(std::vector<pid_t> roots, Bytes memory_limit
     for (const std::string& id : list_folder(process + "/task")) {
       const std::string thread = cat(process, "/task/", id);
       ++sample.tasks;
-      add_children(roots, thread);
+      family.add_children(roots, processes.back(), id);
       // From any thread: the first may have exited, and then shows no memory.
       if (resident == 0) {
         resident = resident_bytes(thread);

@@ -36,6 +36,9 @@ void kill_children_of(pid_t pid);
 /// Kills and reaps all our descendants but `spared` and its own. Gives the CPU time that they used.
 Seconds kill_descendants(pid_t spared);
 
+/// Where the keeper cannot adopt orphans: kills the other members of the session of `leader`.
+void kill_unadopted(pid_t leader);
+
 /// Measures one job, again and again.
 class TreeMeter {
  public:

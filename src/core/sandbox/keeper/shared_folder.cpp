@@ -31,7 +31,7 @@ Fd make_and_open(const Fd& parent, const std::string& name) {
 
 }  // namespace
 
-SharedFolder::SharedFolder(const std::string& place)
+SharedFolder::SharedFolder(const std::string& place, bool keeps_user)
     : name_(base_name(place)),
       parent_(must(::open(parent(place).c_str(), O_PATH | O_CLOEXEC), "open " + parent(place))) {
   struct stat status{};
@@ -43,7 +43,7 @@ SharedFolder::SharedFolder(const std::string& place)
     must(::flock(place_.get(), LOCK_SH), "lock " + place);
     must(::fstat(place_.get(), &status), "inspect " + place);
   }
-  identity_ = identity_for_workspace(place);
+  identity_ = keeps_user ? own_identity() : identity_for_workspace(place);
   identity_.unique = false;
   if (status.st_uid != ::geteuid() && status.st_uid != identity_.uid) {
     throw JudgeError(place + " belongs to another user");

@@ -13,7 +13,7 @@ namespace proctor::sandbox {
 class SharedFolder {
  public:
   /// `place` is a `BoxSpec::meeting_place`, which is made if no other keeper has made it.
-  explicit SharedFolder(const std::string& place);
+  SharedFolder(const std::string& place, bool keeps_user);
   SharedFolder(const SharedFolder&) = delete;
   SharedFolder& operator=(const SharedFolder&) = delete;
   ~SharedFolder();

@@ -2,10 +2,12 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <climits>
 
 #include "core/base/text.h"
+#include "core/sandbox/keeper/identity.h"
 
 namespace proctor::sandbox {
 namespace {
@@ -63,6 +65,12 @@ bool View::shows(const std::string& real_path) const {
     if (const auto entry = shown.find(path); entry != shown.end()) return entry->second;
   }
   return false;
+}
+
+bool View::open_to_all() const {
+  return sandbox::open_to_all(workspace) && std::ranges::all_of(shown, [](const auto& path) {
+           return sandbox::open_to_all(path.first);
+         });
 }
 
 View plan_view(const BoxSpec& spec) {

@@ -19,6 +19,8 @@ struct View {
   std::string workspace;
 
   bool shows(const std::string& real_path) const;
+  /// Whether any user can walk to all of it.
+  bool open_to_all() const;
 };
 
 View plan_view(const BoxSpec& spec);
