@@ -62,8 +62,10 @@ export class Survey {
     // By what the file asks for, since a solution could leave out the file that it would find.
     const checks = (file: TestFile): boolean =>
       file.imports.some(({ specifier }) => this.meansTheSolution(specifier, file.source));
-    const chosen = roots.filter(
-      (file) => isNamed(file) || (this.runner === "plain" ? checks(file) : declares(file)),
+    const chosen = roots.filter((file) =>
+      this.runner === "plain"
+        ? isNamed(file) || checks(file)
+        : declares(file) || /\.(test|spec)\./.test(file.source.name),
     );
     this.testFiles = chosen.length > 0 ? chosen : likely.slice(0, 1);
     for (const file of this.testFiles) this.reach(file.source);

@@ -153,6 +153,7 @@ def test_jests_settings_come_only_from_trusted_files(judge, integrity):
     }
     tests = {
         "jest.config.js": f"module.exports = {json.dumps(settings)};",
+        "test-runner.mjs": "await import(import.meta.url);",
         "test/setup.js": "globalThis.nothing = 0;",
         "test/a.test.js": 'import { add } from "@/add";' + ADDS,
         "test/b.test.js": 'test("zero", () => expect(require("@/add").add()).toBe(nothing));',
