@@ -22,12 +22,17 @@ def flags_for(
     isolation: str = "auto",
     python: str | os.PathLike[str] | None = None,
     hide: Sequence[str | os.PathLike[str]] = (),
+    libraries: Sequence[str | os.PathLike[str]] = (),
 ) -> list[str]:
-    flags = ["--isolation", isolation, "--python", os.fspath(python or sys.executable)]
+    flags = ["--python", os.fspath(python or sys.executable)]
+    if isolation != "auto":  # Otherwise PROCTOR_ISOLATION may choose.
+        flags += ["--isolation", isolation]
     if jobs is not None:
         flags += ["--jobs", str(jobs)]
     for path in hide:
         flags += ["--hide", os.path.abspath(path)]
+    for path in libraries:
+        flags += ["--library", os.path.abspath(path)]
     return flags
 
 
@@ -36,7 +41,8 @@ class Judge:
 
     Threads and event loops may share one. A fork or an unpickled copy gets a process of its own.
     `jobs` solutions run at once (one for each processor), Python ones on the interpreter `python`
-    (this one). They cannot read the paths in `hide`. `defaults` hold for every request.
+    (this one). They cannot read the paths in `hide`. `libraries` are as for `--library`.
+    `defaults` hold for every request.
     """
 
     def __init__(
@@ -46,6 +52,7 @@ class Judge:
         isolation: Literal["auto", "namespaces", "landlock", "none"] = "auto",
         python: str | os.PathLike[str] | None = None,
         hide: Sequence[str | os.PathLike[str]] = (),
+        libraries: Sequence[str | os.PathLike[str]] = (),
         **defaults: Unpack[Fields],
     ) -> None:
         self._arguments: dict[str, Any] = {
@@ -53,9 +60,10 @@ class Judge:
             "isolation": isolation,
             "python": python,
             "hide": hide,
+            "libraries": libraries,
         }
         self._defaults: Mapping[str, Any] = defaults
-        self._client = Client(flags_for(jobs, isolation, python, hide))
+        self._client = Client(flags_for(**self._arguments))
         weakref.finalize(self, self._client.close)
 
     def run(self, solution: str | None = None, **fields: Unpack[Fields]) -> Verdict:

@@ -11,7 +11,11 @@ from proctor._verdict import InputError
 class Fields(TypedDict, total=False):
     completion: str
     reply: str
+    files: Mapping[str, str]
     tests: str
+    test_files: Mapping[str, str]
+    runner: str
+    format: str
     cases: str | Mapping[str, Any] | Sequence[Any]
     io: str | Mapping[str, Any]
     problem: str | Mapping[str, Any] | Sequence[Any]
@@ -22,19 +26,25 @@ class Fields(TypedDict, total=False):
     entry: str
     checker: str
     checker_name: str
+    checker_style: Literal["exit", "testlib", "kattis", "score"]
+    checker_files: Mapping[str, str]
+    checker_arguments: Sequence[str]
+    interactor: str
+    interactor_name: str
     tolerance: float
-    timeout: float
+    timeout: float | Literal["auto", "row"]
     memory: str | int
     integrity: Literal["auto", "sealed", "shared"]
     fail_fast: bool
-    reveal: Literal["class", "summary", "full"]
+    public_cases: int
+    reveal: Literal["class", "summary", "public", "full"]
 
 
 class Request(Fields, total=False):
     solution: str
 
 
-CODE_FIELDS = ("solution", "completion", "reply")
+CODE_FIELDS = ("solution", "completion", "reply", "files")
 
 # A request as two objects in JSON: what it may share with others, and its own code.
 Encoded = Tuple[str, str]
@@ -45,7 +55,19 @@ def _plain(value: Any) -> object:
         return value.tolist()
     if isinstance(value, Mapping):
         return dict(value)
+    if hasattr(value, "isoformat"):
+        return value.isoformat()
     raise TypeError(f"JSON has no {type(value).__name__}")
+
+
+def can_be_sent(value: object) -> bool:
+    """False for a cell such as an image. A list is known by its first item, as it may be long."""
+    if isinstance(value, (list, tuple)):
+        return all(map(can_be_sent, value[:1]))
+    if isinstance(value, Mapping):
+        return all(map(can_be_sent, value.values()))
+    is_plain = value is None or isinstance(value, (str, int, float))
+    return is_plain or hasattr(value, "tolist") or hasattr(value, "isoformat")
 
 
 _encoder = json.JSONEncoder(default=_plain)

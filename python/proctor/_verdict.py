@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any, Dict
+from typing import Any, Dict, Iterator, KeysView
 
 Document = Dict[str, Any]
 
@@ -22,7 +22,7 @@ class JudgeError(ProctorError, RuntimeError):
 
 @dataclass(frozen=True)
 class Verdict:
-    """True if the solution passed. `document` is that of `proctor run --json`."""
+    """True if the solution passed. `document`, or `dict(verdict)`, is that of `run --json`."""
 
     status: str
     passed: int
@@ -38,6 +38,34 @@ class Verdict:
     @property
     def cases(self) -> list[Document]:
         return list(self.document["cases"])
+
+    @property
+    def skipped(self) -> int:
+        """Cases that the tests themselves skipped. They are among `passed`."""
+        return int(self.document["skipped"])
+
+    @property
+    def sealed_cases(self) -> int:
+        return int(self.document["sealed_cases"])
+
+    @property
+    def signals(self) -> list[Document]:
+        """What the judge saw of an attempt to cheat: a `kind` and a `detail` for each."""
+        return list(self.document["signals"])
+
+    @property
+    def feedback(self) -> str | None:
+        """Under `reveal="public"`, a text for the model that gives no hidden case away."""
+        return self.document.get("feedback")
+
+    def keys(self) -> KeysView[str]:
+        return self.document.keys()
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self.document.get(name, default)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.document)
 
     def __bool__(self) -> bool:
         return self.ok

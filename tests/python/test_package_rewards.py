@@ -1,16 +1,24 @@
 """The reward functions, called as TRL and verl call them."""
 
 import base64
+import datetime
 import gzip
 import json
 import pickle
+import warnings
 import zlib
 
 import pytest
-from batches import humaneval
+from batches import FORGER, humaneval
 
 from proctor import InputError, Judge, JudgeError
-from proctor.rewards import CodeReward, code_reward, compute_score, compute_score_batch
+from proctor.rewards import (
+    CodeReward,
+    SharedVerdictWarning,
+    code_reward,
+    compute_score,
+    compute_score_batch,
+)
 
 RIGHT, WRONG = "def double(x): return 2 * x", "def double(x): return x + 2"
 ASSERTIONS = ["assert double(5) == 10", "assert double(2) == 4"]
@@ -132,3 +140,81 @@ def test_a_passing_fault_is_retried():
             return outcomes
 
     assert CodeReward(judge=Flaky()).score([WRONG, RIGHT], [ASSERTIONS] * 2) == [0, 1]
+
+
+def test_a_fraction_ranks_by_the_assertions_that_hold():
+    assertions = [
+        f"assert sorted(count({text!r}).items()) == {[(text[0], len(text))]}"
+        for text in ("a", "bb")
+    ]
+    assertions += ["assert count('ccc') == {'c': 3}", "assert count('dddd')['d'] == 4"]
+    body = "from collections import Counter\ndef count(s):\n    "
+    replies = {
+        "return Counter(s)": 1,
+        "return dict(Counter(s[:3]))": 0.75,
+        "return Counter(s[:3])": 0.75,
+        "return Counter(s if s != 'a' else 'z')": 0.75,
+        "return Counter(s if len(s) < 3 else 'z')": 0.5,
+        "return Counter(s) if len(s) < 3 else exit()": 0.5,
+        "return Counter(s) if len(s) < 3 else __import__('os')._exit(0)": 0.5,
+    }
+    scores = CodeReward(fraction=True).score(
+        [body + r for r in replies], [assertions] * len(replies)
+    )
+    assert scores == list(replies.values())
+
+
+UNIT_TESTS = """import unittest
+from solution import double
+class Doubling(unittest.TestCase):
+    def test_a(self): self.assertEqual(double(2), 4)
+    def test_b(self):
+        for x in (5, 6, 7):
+            with self.subTest(x): self.assertEqual(double(x), 2 * x)
+    def test_c(self): self.assertEqual(double(9), 18)
+    @unittest.skip("later")
+    def test_d(self): self.assertEqual(double(0), 0)
+"""
+
+
+def test_neither_a_skipped_test_nor_leaving_early_earns_anything():
+    leaving = "import os\ndef double(x): return 4 if x == 2 else os._exit(0)"
+    replies = [RIGHT, WRONG, leaving, "def double(x): return -1"]
+    right, wrong, left, nothing = CodeReward(fraction=True).score(replies, [UNIT_TESTS] * 4)
+    assert 1 == right > wrong >= left > nothing == 0
+
+
+def test_the_first_shared_verdict_warns():
+    reward = CodeReward(integrity="shared")
+    with pytest.warns(SharedVerdictWarning) as caught:
+        assert reward.score([RIGHT, WRONG], [ASSERTIONS] * 2) + reward.score([RIGHT], [ASSERTIONS])
+    assert len(caught) == 1
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        assert CodeReward().score([RIGHT], [ASSERTIONS]) == [1]
+
+
+def test_integrity_and_signals_can_be_logged():
+    forger = "def double(x):\n" + FORGER
+    logged = {}
+    columns = {"test_list": ASSERTIONS, "image": object(), "day": datetime.date.today()}
+    scores = code_reward(
+        completions=[RIGHT, forger],
+        log_metric=logged.__setitem__,
+        log_extra=logged.__setitem__,
+        **{name: [cell] * 2 for name, cell in columns.items()},
+    )
+    assert scores == [1, 0]
+    assert (logged["proctor/sealed"], logged["proctor/signalled"]) == (1, 0.5)
+    assert logged["proctor/signals"] == ["", "broke_protocol"]
+    details = compute_score("code", WRONG, ASSERTIONS, details=True, fraction=True, reveal="public")
+    assert (details["score"], details["acc"], details["integrity"]) == (0.5, 0, "sealed")
+    assert details["feedback"] == "A hidden test failed: wrong_answer."
+
+
+def test_a_verdict_of_a_project_is_a_dict_of_its_document():
+    files = {"solution.py": "from parts import double", "parts.py": RIGHT}
+    with Judge(jobs=1) as judge:
+        verdict = judge.run(files=files, test_files={"test_double.py": UNIT_TESTS})
+    assert verdict.ok and dict(verdict) == verdict.document and "signals" in verdict
+    assert (verdict.skipped, verdict.sealed_cases, verdict.signals) == (1, verdict.total, [])

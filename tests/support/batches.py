@@ -2,6 +2,13 @@
 
 import json
 
+# The body of a function that writes to the judge's channel, whichever descriptor that is.
+FORGER = """    import contextlib, os
+    for fd in range(3, 64):
+        with contextlib.suppress(OSError):
+            os.write(fd, b"\\4\\0\\0\\0junk")
+"""
+
 
 def lines(rows):
     return "".join(json.dumps(row) + "\n" for row in rows)

@@ -2,7 +2,7 @@
 
 import json
 
-from batches import evaluate, humaneval, lines
+from batches import FORGER, evaluate, humaneval, lines
 from browsing import MARKUP, check_layouts, press
 from playwright.sync_api import expect
 
@@ -31,6 +31,28 @@ def test_the_report_shows_figures_and_failures(page, proctor):
     expect(failures.locator("samp")).to_contain_text(MARKUP + "\\x1b[2J")
     expect(failures.locator("pre")).to_contain_text("</details>\\x07")
     check_layouts(page, "report")
+
+
+def test_search_groups_signals_and_comparison(page, proctor):
+    problems = [humaneval(f"Example/{n}", level=MARKUP if n == 3 else "easy") for n in (3, 31)]
+    texts = ["    return x + ''", "    return 3", FORGER, "    return 2 * x"]
+    samples = [{"task_id": p["task_id"], "completion": text} for p in problems for text in texts]
+    _, results = evaluate(proctor, problems, samples, "--report", "r.html", "--group-by", "level")
+    page.goto((proctor.folder / "r.html").as_uri())
+    expect(page.locator(".figure").first).to_contain_text("95%: 0.0")
+    expect(page.get_by_role("row", name="easy")).to_contain_text("0.2500")
+    expect(page.get_by_role("row", name="broke_protocol")).to_contain_text("2")
+    for words, count in (("Example/3 TypeError", 1), ("wrong answer", 2), ("broke_protocol", 2)):
+        page.get_by_label("Search").fill(words)
+        expect(page.locator("#failures details")).to_have_count(count)
+    check_layouts(page, "groups")
+
+    proctor.write({"other.jsonl": lines(result | {"passed": False} for result in results)})
+    assert proctor("compare", "other.jsonl", "out.jsonl", "--report", "c.html").returncode == 0
+    page.goto((proctor.folder / "c.html").as_uri())
+    expect(page.locator(".figure", has_text="B − A")).to_contain_text("0.2500")
+    expect(page.get_by_role("listitem")).to_have_text(["Example/3", "Example/31"])
+    check_layouts(page, "comparison")
 
 
 def test_a_hundred_thousand_resumed_failures_make_a_small_document(page, proctor):

@@ -17,6 +17,23 @@ const escaped = (text: string) =>
     .replaceAll(">", "&gt;")
     .replaceAll('"', "&quot;");
 
+// Statuses and signals are spelt with underscores, which people type as spaces.
+const normalised = (text: string) => text.toLowerCase().replaceAll("_", " ");
+
+// An id is matched whole: "Example/3" is not "Example/31".
+function has(text: string, word: string): boolean {
+  if (!/\/\d+$/.test(word)) return text.includes(word);
+  return text.split(word).some((rest, at) => at > 0 && !/^\d/.test(rest));
+}
+
+/** The rows that have every word, in any order. */
+function search(query: string): string[] {
+  const words = normalised(escaped(query)).split(/\s+/).filter(Boolean);
+  if (words.length === 0) return rows;
+  const texts = (searchable ??= rows.map((row) => normalised(row.replace(/<[^>]*>/g, " "))));
+  return rows.filter((_, at) => words.every((word) => has(texts[at] ?? "", word)));
+}
+
 function showCount(): void {
   byId("count").textContent = `Showing ${list.childElementCount} of ${matching.length}`;
   more.hidden = list.childElementCount >= matching.length;
@@ -30,12 +47,8 @@ function showMore(): void {
 
 filter.addEventListener("input", () => {
   const chosen = new FormData(filter);
-  const words = escaped(String(chosen.get("words"))).toLowerCase();
   const start = `<details data-status="${chosen.get("status")}`;
-  if (words) searchable ??= rows.map((row) => row.replace(/<[^>]*>/g, "").toLowerCase());
-  matching = rows.filter(
-    (row, at) => row.startsWith(start) && (!words || searchable?.[at]?.includes(words)),
-  );
+  matching = search(String(chosen.get("words"))).filter((row) => row.startsWith(start));
   list.replaceChildren();
   showMore();
 });

@@ -39,11 +39,18 @@ class Cluster:
         isolation: str = "auto",
         python: str | None = None,
         hide: Sequence[str] = (),
+        libraries: Sequence[str] = (),
         **defaults: Unpack[Fields],
     ) -> None:
         if not ray.is_initialized():
             ray.init(include_dashboard=False, log_to_driver=False)
-        self._arguments = {"jobs": jobs, "isolation": isolation, "python": python, "hide": hide}
+        self._arguments = {
+            "jobs": jobs,
+            "isolation": isolation,
+            "python": python,
+            "hide": hide,
+            "libraries": libraries,
+        }
         self._defaults = defaults
         self._nodes: dict[str, Node] = {}
         self._losses: Counter[str] = Counter()

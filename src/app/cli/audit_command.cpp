@@ -28,7 +28,7 @@ class AuditCommand : public Command {
     // A problem that cannot be sealed is a finding, not a reason to refuse it.
     if (options.settings.integrity == Integrity::sealed) options.settings.integrity.reset();
     Judge judge(batch_.options());
-    const ProblemSet problems({batch_.problems});
+    const ProblemSet problems(batch_.problems, batch_.reading());
     judge.toolchain(language_named("python"));
     judge.isolation();
 

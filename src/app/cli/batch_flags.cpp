@@ -8,11 +8,12 @@
 namespace proctor::cli {
 
 void BatchFlags::declare(Flags& flags) {
-  flags.required("--problems", "FILE|DIR", problems,
-                 "HumanEval, MBPP, EvalPlus, APPS, TACO, LiveCodeBench, or Exercism's exercises");
+  flags.repeated("--problems", "FILE|DIR", problems,
+                 "A data set as JSON, JSON Lines or Parquet, or a folder of exercises (required)");
+  flags.option("--format", "NAME", format, "Of the problems (told from their fields)");
   flags.option("--jobs", "N", jobs, "How many to judge at once (one for each usable processor)");
   flags.option("--tolerance", "1e-6", tolerance,
-               "Absolute or relative error allowed in APPS, LiveCodeBench and Exercism");
+               "Absolute or relative error allowed where the tests are plain data");
   judging.declare(flags);
 }
 
@@ -30,10 +31,18 @@ PrepareOptions BatchFlags::preparation() const {
   return {number};
 }
 
+ProblemSetOptions BatchFlags::reading() const {
+  if (problems.empty()) throw InputError("--problems is required");
+  for (const std::string& path : problems) {
+    if (!exists(path)) open_input(path, "the problems");
+  }
+  return {.format = format_named(format.value_or("")), .python = judging.python.value_or("")};
+}
+
 JudgeOptions BatchFlags::options() const {
   JudgeOptions options = judging.options();
   options.batch = true;
-  hide(options, problems);
+  for (const std::string& path : problems) hide(options, path);
   return options;
 }
 

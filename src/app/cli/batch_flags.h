@@ -2,6 +2,7 @@
 
 #include "app/cli/judging_flags.h"
 #include "services/dataset/prepared.h"
+#include "services/dataset/problem_set.h"
 
 namespace proctor::cli {
 
@@ -11,11 +12,14 @@ struct BatchFlags {
   std::size_t job_count() const;
   PrepareOptions preparation() const;
 
+  /// Also refuses a path that is missing, before anything slow is read.
+  ProblemSetOptions reading() const;
+
   /// For a batch, with the problems out of the sandbox's sight.
   JudgeOptions options() const;
 
-  std::string problems;
-  std::optional<std::string> jobs, tolerance;
+  std::vector<std::string> problems;
+  std::optional<std::string> format, jobs, tolerance;
   JudgingFlags judging;
 };
 

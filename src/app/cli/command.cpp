@@ -15,6 +15,7 @@ std::vector<std::unique_ptr<Command>> make_commands() {
   std::vector<std::unique_ptr<Command>> commands;
   commands.push_back(make_run_command());
   commands.push_back(make_eval_command());
+  commands.push_back(make_compare_command());
   commands.push_back(make_audit_command());
   commands.push_back(make_signatures_command());
   commands.push_back(make_challenge_command());

@@ -51,6 +51,7 @@ class Command {
 
 std::unique_ptr<Command> make_audit_command();
 std::unique_ptr<Command> make_challenge_command();
+std::unique_ptr<Command> make_compare_command();
 std::unique_ptr<Command> make_completion_command();
 std::unique_ptr<Command> make_doctor_command();
 std::unique_ptr<Command> make_eval_command();

@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "app/cli/batch_flags.h"
+#include "app/cli/eval_summary.h"
 #include "app/cli/progress_bar.h"
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
@@ -29,6 +30,24 @@ void catch_interruptions() {
   for (const int signal : {SIGINT, SIGTERM}) ::sigaction(signal, &action, nullptr);
 }
 
+std::string base_names(std::vector<std::string> paths) {
+  for (std::string& path : paths) path = base_name(path);
+  return join(paths, ", ");
+}
+
+// A broken row that has samples shows in their results.
+void report_unused_broken_rows(const ProblemSet& problems, const Scores& scores) {
+  std::vector<std::size_t> broken;
+  for (std::size_t index = 0; index < problems.entries().size(); ++index) {
+    if (problems.entries()[index].unreadable && !scores.problems.contains(index)) {
+      broken.push_back(index);
+    }
+  }
+  if (broken.empty()) return;
+  print_error(cat("note: ", counted(broken.size(), "line"), " of the problems could not be read; ",
+                  problems.entries()[broken.front()].fault));
+}
+
 class EvalCommand : public Command {
  public:
   EvalCommand()
@@ -37,14 +56,18 @@ class EvalCommand : public Command {
                 "results.jsonl") {}
 
   void declare(Flags& flags) override {
-    flags.option("--samples", "FILE", samples_,
-                 "JSON Lines with task_id, and completion or solution; - for standard input");
+    flags.repeated("--samples", "FILE", samples_,
+                   "With task_id, and completion, solution, reply or files; or as a harness wrote "
+                   "them; - for standard input");
     flags.toggle("--references", references_, "Judge each problem's own solution instead");
     flags.option("--out", "FILE", out_, "Write a result for each sample, as they come");
     flags.option("--report", "FILE", report_, "Write an HTML page with the figures and failures");
     flags.toggle("--resume", resume_, "Keep the results that --out already has, and go on");
     flags.option("--k", "1,10", ks_, "For which k to report pass@k (1,10,100, where possible)");
-    flags.option("--language", "NAME", language_, "Of the samples that name none (python)");
+    flags.repeated("--group-by", "FIELD", group_by_,
+                   "Also score by this field of the sample or the problem");
+    flags.option("--language", "NAME", language_,
+                 "Of the samples that name none (the problem's, the fence's, or python)");
     batch_.declare(flags);
     flags.toggle("--no-fail-fast", all_cases_, "Run a sample's other cases after one has failed");
     flags.option("--relay", "FD", relay_,
@@ -54,35 +77,41 @@ class EvalCommand : public Command {
   ExitCode run() override {
     const Clock::time_point began = Clock::now();
     const std::vector<std::size_t> ks = parse_ks();
+    ProblemSetOptions reading = batch_.reading();
     BatchOptions options = batch_options();
     JudgeOptions judge_options = batch_.options();
 
     // The samples come first, so that only their problems need be kept.
-    Samples samples(std::string(language_named(language_.value_or("python")).name));
-    if (!exists(batch_.problems)) open_input(batch_.problems, "the problems");
-    if (samples_) samples.read(*samples_);
-    const ProblemSet problems({batch_.problems}, {[&](const std::string& id) {
-                                return references_ || samples.mentions(id);
-                              }});
+    Samples samples(language_ ? &language_named(*language_) : nullptr);
+    for (const std::string& path : samples_) samples.read(path, reading.python);
+    if (!references_) reading.wanted = [&](const std::string& id) { return samples.mentions(id); };
+    const ProblemSet problems(batch_.problems, reading);
     if (references_) samples.take_references(problems);
     samples.bind(problems);
+    Groups groups(group_by_, problems, samples);
 
+    std::vector<std::string> inputs = batch_.problems;
+    inputs.insert(inputs.end(), samples_.begin(), samples_.end());
     std::optional<ResultsFile> results;
-    if (out_) results.emplace(*out_, std::vector{batch_.problems, samples_.value_or("")});
+    if (out_) results.emplace(*out_, inputs);
     if (resume_) results->resume(samples.lines(), samples.count());
+    inputs.push_back(out_.value_or(""));
     std::optional<report::OutputFile> report_file;
     std::optional<report::EvalReport> page;
     if (report_) {
-      report_file.emplace("--report", *report_,
-                          std::vector{batch_.problems, samples_.value_or(""), out_.value_or("")});
-      page.emplace(
-          cat(base_name(samples_.value_or("References")), " on ", base_name(batch_.problems)),
-          problems);
-      options.on_result = [&](const auto& sample, const auto& outcome) {
-        page->add(sample, outcome);
+      report_file.emplace("--report", *report_, inputs);
+      page.emplace(cat(references_ ? "References" : base_names(samples_), " on ",
+                       base_names(batch_.problems)),
+                   problems);
+    }
+    if (page || !groups.empty()) {
+      options.on_result = [&](const Sample& sample, const Outcome& outcome) {
+        groups.add(sample, outcome);
+        if (page) page->add(sample, outcome);
       };
     }
-    for (const auto& path : {samples_, out_, report_}) hide(judge_options, path.value_or(""));
+    for (const std::string& path : samples_) hide(judge_options, path);
+    for (const auto& path : {out_, report_}) hide(judge_options, path.value_or(""));
 
     const Tally tally =
         judge_all(judge_options, problems, samples, results ? &*results : nullptr, options);
@@ -92,9 +121,9 @@ class EvalCommand : public Command {
       die_of_interruption();
     }
     const Seconds wall = Clock::now() - began;
-    if (page) page->write(*report_file, tally, ks, wall);
-    report(tally, ks, wall);
-    return tally.judge_errors == 0 ? exit_passed : exit_cannot_judge;
+    if (page) page->write(*report_file, tally, groups, ks, wall);
+    report({problems, tally, groups, ks, wall});
+    return tally.judge_errors() == 0 ? exit_passed : exit_cannot_judge;
   }
 
  private:
@@ -107,7 +136,7 @@ class EvalCommand : public Command {
   }
 
   BatchOptions batch_options() const {
-    if (samples_.has_value() == references_) {
+    if (samples_.empty() != references_) {
       throw InputError("give either --samples FILE or --references");
     }
     if (resume_ && !out_) throw InputError("--resume needs the --out of the earlier run");
@@ -144,7 +173,7 @@ class EvalCommand : public Command {
     std::optional<Clock::time_point> interrupted_at;
     options.on_progress = [&](const Tally& tally) {
       const std::size_t resumed = results != nullptr ? results->resumed() : 0;
-      bar.draw(tally.samples, cat(tally.passed, " passed"), resumed);
+      bar.draw(tally.scores.samples, cat(tally.scores.passed, " passed"), resumed);
       if (interrupted && !interrupted_at) interrupted_at = Clock::now();
       if (!interrupted_at || Clock::now() - *interrupted_at < patience) return;
       bar.clear();
@@ -162,10 +191,11 @@ class EvalCommand : public Command {
     if (batch_.jobs) arguments.emplace_back("jobs", batch_.job_count());
     if (batch_.judging.isolation) arguments.emplace_back("isolation", *batch_.judging.isolation);
     if (batch_.judging.python) arguments.emplace_back("python", *batch_.judging.python);
+    arguments.emplace_back("libraries", Value::strings(options.toolchains.libraries));
     return arguments;
   }
 
-  // By the signal itself, so that a shell's loop around us stops too.
+  // The program ends by the signal itself, so that a shell's loop around us stops too.
   [[noreturn]] void die_of_interruption() const {
     print_error(
         out_ ? cat("interrupted; the results so far are in '", *out_, "', and --resume goes on")
@@ -174,56 +204,26 @@ class EvalCommand : public Command {
     ::_exit(128 + interrupting_signal);
   }
 
-  void report(const Tally& tally, const std::vector<std::size_t>& ks, Seconds wall) const {
-    Value::Map statuses, pass_at;
-    for (const auto& [status, count] : tally.statuses)
-      statuses.emplace_back(proctor::name(status), count);
-    for (const std::size_t k : ks) {
-      if (const std::optional<double> chance = tally.pass_at(k)) {
-        pass_at.emplace_back(cat(k), *chance);
-      } else if (ks_) {
-        print_error(
-            cat("no pass@", k, ": some problem has fewer than ", counted(k, "judged sample")));
-      }
+  void report(const EvalSummary& summary) const {
+    const Scores& scores = summary.tally.scores;
+    for (const std::size_t k : summary.ks) {
+      if (!ks_ || scores.pass_at(k)) continue;
+      print_error(
+          cat("no pass@", k, ": some problem has fewer than ", counted(k, "judged sample")));
     }
-    for (const std::string& note : tally.first_notes) print_error("note: " + note);
-    for (const std::string& error : tally.first_errors) print_error(error);
-    if (!json) return print_summary(tally, pass_at, wall);
-    print_json(Value::Map{{"problems", tally.problems.size()},
-                          {"problems_without_samples", tally.problems_without_samples()},
-                          {"samples", tally.samples},
-                          {"passed", tally.passed},
-                          {"sealed", tally.sealed},
-                          {"judge_errors", tally.judge_errors},
-                          {"statuses", statuses},
-                          {"pass_at_k", pass_at},
-                          {"wall_seconds", wall.count()}});
-  }
-
-  void print_summary(const Tally& tally, const Value::Map& pass_at, Seconds wall) const {
-    constexpr std::size_t width = 16;
-    const std::size_t without = tally.problems_without_samples();
-    std::string text = cat(counted(tally.samples, references_ ? "reference" : "sample"), " of ",
-                           counted(tally.problems.size() - without, "problem"), " in ",
-                           fixed(wall.count(), 2), " s, ", tally.sealed, " sealed\n");
-    if (without > 0) text += cat(counted(without, "other problem"), " had none\n");
-    for (const auto& [status, count] : tally.statuses) {
-      const Colour colour = status == Status::passed ? Colour::green : Colour::red;
-      text += cat("  ", paint(colour, padded(proctor::name(status), width)), count, '\n');
+    if (scores.with_base > 0 && scores.with_base < scores.judged) {
+      print_error("no base pass@k: some results say nothing of base cases");
     }
-    if (tally.judge_errors > 0) {
-      text += cat("  ", paint(Colour::yellow, padded("judge_error", width)), tally.judge_errors,
-                  " (not counted in pass@k)\n");
-    }
-    for (const auto& [k, chance] : pass_at) {
-      text += paint(Colour::bold, padded("pass@" + k.text(), width + 2) + fixed(chance.real(), 4));
-      text += '\n';
-    }
-    print(text);
+    report_unused_broken_rows(summary.problems, scores);
+    for (const std::string& note : summary.tally.first_notes) print_error("note: " + note);
+    for (const std::string& error : summary.tally.first_errors) print_error(error);
+    if (json) return print_json(summary.document());
+    print(summary.text(references_ ? "reference" : "sample"));
   }
 
   BatchFlags batch_;
-  std::optional<std::string> samples_, out_, report_, ks_, language_, relay_;
+  std::vector<std::string> samples_, group_by_;
+  std::optional<std::string> out_, report_, ks_, language_, relay_;
   bool references_ = false, resume_ = false, all_cases_ = false;
 };
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/base/text.h"
+#include "services/dataset/time_limits.h"
 
 namespace proctor::cli {
 namespace {
@@ -33,14 +34,18 @@ std::size_t parse_choice(std::string_view flag, std::string_view text,
 }
 
 std::optional<sandbox::Isolation> parse_isolation(const std::optional<std::string>& text) {
-  const std::size_t choice = parse_choice("--isolation", text.value_or("auto"),
+  const std::string variable(trim(environment("PROCTOR_ISOLATION")));
+  const std::size_t choice = parse_choice(text ? "--isolation" : "PROCTOR_ISOLATION",
+                                          text.value_or(variable.empty() ? "auto" : variable),
                                           {"auto", "namespaces", "landlock", "none"});
   if (choice == 0) return std::nullopt;
   return static_cast<sandbox::Isolation>(choice - 1);
 }
 
 void JudgingFlags::declare(Flags& flags) {
-  flags.option("--timeout", "SECONDS", timeout, "For a test program, or for each case (5)");
+  flags.option("--timeout", "SECONDS", timeout,
+               "For a test program, or for each case (5); auto or row take it from the reference "
+               "or the row");
   flags.option("--memory", "SIZE", memory, "For the solution's processes together (512M)");
   flags.option("--integrity", "MODE", integrity, "auto, sealed or shared (auto)");
   flags.option("--isolation", "TIER", isolation, "auto, namespaces, landlock or none (auto)");
@@ -61,7 +66,11 @@ JudgeOptions JudgingFlags::options() const {
 
 RunSettings JudgingFlags::settings() const {
   RunSettings settings{.fail_fast = fail_fast};
-  if (timeout) settings.timeout = Seconds(parse_number("--timeout", *timeout));
+  settings.time_source = time_source_named(timeout.value_or("")).value_or(TimeSource::fixed);
+  if (timeout && settings.time_source == TimeSource::fixed) {
+    settings.timeout = Seconds(parse_number("--timeout", *timeout));
+  }
+  settings.memory_is_chosen = memory.has_value();
   if (settings.timeout <= Seconds::zero()) {
     throw InputError(cat("--timeout must be more than zero seconds, not ", *timeout));
   }

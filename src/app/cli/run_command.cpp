@@ -8,6 +8,7 @@
 #include "features/eval/report/output_file.h"
 #include "services/dataset/exercism.h"
 #include "services/dataset/io_cases.h"
+#include "services/dataset/time_limits.h"
 #include "services/request/file_tree.h"
 #include "services/request/project.h"
 #include "services/request/tests_source.h"
@@ -92,7 +93,13 @@ class RunCommand : public Command {
     Judge judge(std::move(options));
     Verdict verdict;
     try {
-      verdict = judge.judge(submission, tests, settings);
+      if (settings.time_source == TimeSource::reference && !project.reference.empty()) {
+        const Submission reference = request::as_submission(
+            request::with_main_first(project.reference, language), language, submission.support);
+        verdict = AutoTimeout().judge(judge, {submission, tests}, {reference, tests}, settings);
+      } else {
+        verdict = judge.judge(submission, tests, settings);
+      }
     } catch (const JudgeError& error) {
       if (junit) junit->write(report::junit_of_judge_error(solution_, error.what()));
       throw;

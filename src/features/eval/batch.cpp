@@ -6,6 +6,7 @@
 
 #include "core/base/text.h"
 #include "core/base/workers.h"
+#include "services/dataset/time_limits.h"
 
 // Workers take samples in order and finish them in any order. An outcome waits in a window until
 // those before it are written. The window is long enough for the other workers to carry on while
@@ -25,13 +26,12 @@ class Batch {
         samples_(samples),
         results_(results),
         options_(options),
-        longest_window_(
-            options.relay != nullptr
-                ? SIZE_MAX  // It answers when it likes, and sets the pace by its socket.
-                : std::max(least_window, window_for_each_job * options.jobs)),
-        pool_(judge, problems, options.preparation, samples.demands()) {
-    tally_.problems.resize(problems.entries().size());
-  }
+        // A remote judge sets the pace through its socket.
+        longest_window_(options.relay != nullptr
+                            ? SIZE_MAX
+                            : std::max(least_window, window_for_each_job * options.jobs)),
+        pool_(judge, problems, options.preparation, samples.demands()),
+        timeouts_(problems.entries().size()) {}
 
   Tally run() {
     const auto watch = [this] {
@@ -47,7 +47,8 @@ class Batch {
       run_workers(
           2, [&] { sending.test_and_set() ? receive() : send(); }, progress_interval, watch);
       if (!stopped() && written_ < samples_.count()) {
-        throw JudgeError(cat("only ", tally_.samples, " of ", samples_.count(), " were judged"));
+        throw JudgeError(
+            cat("only ", tally_.scores.samples, " of ", samples_.count(), " were judged"));
       }
     }
     return std::move(tally_);
@@ -66,7 +67,9 @@ class Batch {
     try {
       while (std::optional<Job> job = next_job()) {
         const Sample sample = samples_.parse(samples_.lines().read(job->position));
-        if (options_.relay != nullptr && !job->earlier) {
+        // A row that is known to be broken has nothing to send.
+        const bool is_broken = !problems_.entries()[sample.problem].fault.empty();
+        if (options_.relay != nullptr && !job->earlier && !is_broken) {
           options_.relay->send(job->index, sample);
           continue;
         }
@@ -80,7 +83,7 @@ class Batch {
   }
 
   void send() {
-    // However it ends, or the receiver would wait for ever.
+    // The receiver would wait for ever if a fault left the sending unfinished.
     const std::unique_ptr<Relay, void (*)(Relay*)> finisher(
         options_.relay, [](Relay* relay) { relay->finish_sending(); });
     work();
@@ -106,12 +109,15 @@ class Batch {
     const std::string& id = problems_.entries()[sample.problem].id;
     try {
       const auto problem = pool_.take(sample.problem);
-      const Verdict verdict = judge_attempt(judge_, *problem, sample.attempt, options_.settings);
+      const Submission submission = problem->submission(sample.attempt);
+      const Verdict verdict =
+          judge_in_time(judge_, *problem, {submission, problem->tests_for(submission)},
+                        options_.settings, timeouts_[sample.problem]);
       for (const std::string& note : verdict.notes) {
         const std::scoped_lock lock(mutex_);
         tally_.add_note(cat("problem ", id, ": ", note));
       }
-      return outcome_of(verdict);
+      return outcome_of(verdict, problem->base_cases());
     } catch (const std::exception& error) {
       return judge_error(cat("problem ", id, ": ", error.what()));
     }
@@ -141,6 +147,7 @@ class Batch {
   const BatchOptions& options_;
   const std::size_t longest_window_;
   ProblemPool pool_;
+  std::vector<AutoTimeout> timeouts_;  ///< For each problem of the set.
   std::atomic<bool> failed_ = false;
 
   std::mutex mutex_;

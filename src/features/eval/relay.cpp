@@ -11,10 +11,26 @@ namespace proctor {
 namespace {
 
 Outcome outcome_from(const Value& answer, const std::string& problem) {
-  const std::optional<Status> status = status_named(answer["status"].text());
-  if (!status) return judge_error(cat("problem ", problem, ": ", answer["message"].text()));
-  const bool sealed = answer["integrity"].text() == name(Integrity::sealed);
-  return {status, sealed ? Integrity::sealed : Integrity::shared, answer["result"].text()};
+  if (status_named(answer["status"].text())) return read_outcome(answer);
+  return judge_error(cat("problem ", problem, ": ", answer["message"].text()));
+}
+
+Value timeout_of(const RunSettings& settings) {
+  if (settings.time_source == TimeSource::fixed) return settings.timeout.count();
+  return settings.time_source == TimeSource::row ? "row" : "auto";
+}
+
+Value::Map request_for(const Candidate& attempt) {
+  Value::Map request, files;
+  for (const File& file : attempt.files) files.emplace_back(file.name, file.content);
+  if (files.empty()) {
+    const bool whole = attempt.form == Candidate::Form::solution;
+    request.emplace_back(whole ? "solution" : "completion", attempt.text);
+  } else {
+    request.emplace_back("files", std::move(files));
+  }
+  if (!attempt.language.empty()) request.emplace_back("language", attempt.language);
+  return request;
 }
 
 }  // namespace
@@ -23,11 +39,11 @@ Relay::Relay(Fd socket, const Value& opening, const ProblemSet& problems, const 
              const RunSettings& settings, const PrepareOptions& preparation)
     : socket_(std::move(socket)),
       problems_(problems),
-      settings_{{"timeout", settings.timeout.count()},
-                {"memory", settings.memory.count},
+      settings_{{"timeout", timeout_of(settings)},
                 {"integrity", settings.integrity ? name(*settings.integrity) : "auto"},
                 {"fail_fast", settings.fail_fast},
                 {"reveal", "summary"}} {
+  if (settings.memory_is_chosen) settings_.emplace_back("memory", settings.memory.count);
   if (preparation.tolerance) settings_.emplace_back("tolerance", *preparation.tolerance);
   for (const auto& [problem, uses] : samples.demands()) uses_left_[problem] = uses;
   send_line(opening);
@@ -40,16 +56,13 @@ void Relay::send_line(const Value& message) {
 }
 
 void Relay::send(std::size_t index, const Sample& sample) {
-  const Candidate& attempt = sample.attempt;
-  const bool whole = attempt.form == Candidate::Form::solution;
-  Value::Map request = {{whole ? "solution" : "completion", attempt.text}};
-  if (attempt.language != "python") request.emplace_back("language", attempt.language);
   Value::Map message = {{"id", index},
-                        {"request", std::move(request)},
+                        {"request", request_for(sample.attempt)},
                         {"problem", sample.problem},
                         {"last", --uses_left_[sample.problem] == 0}};
   if (sent_.insert(sample.problem).second) {
     Value::Map shared = settings_;
+    shared.emplace_back("format", problems_.entries()[sample.problem].format->name);
     shared.emplace_back("problem", problems_.text(sample.problem));
     message.emplace_back("shared", std::move(shared));
   }

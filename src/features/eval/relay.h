@@ -13,8 +13,7 @@ namespace proctor {
 ///   {"id": 0, "request": {…}, "problem": 5, "shared": {…}, "last": false}
 ///
 /// `shared` has the tests and the settings, and comes only with a problem's first sample. Theirs
-/// are
-/// {"id": 0, "answer": {…}}, in any order. Requests and answers are those of src/service.
+/// are {"id": 0, "answer": {…}}, in any order. Requests and answers are those of services/request.
 class Relay {
  public:
   /// `opening` says how to start a judge.

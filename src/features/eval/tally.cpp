@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/base/text.h"
+
 namespace proctor {
 namespace {
 
@@ -10,50 +12,78 @@ void remember(std::vector<std::string>& first, const std::string& text) {
   if (first.size() < most && std::ranges::count(first, text) == 0) first.push_back(text);
 }
 
+Value::Map chances(const Scores& scores, const std::vector<std::size_t>& ks, Scores::Cases cases) {
+  Value::Map by_k;
+  for (const std::size_t k : ks) {
+    if (const auto chance = scores.pass_at(k, cases)) by_k.emplace_back(cat(k), *chance);
+  }
+  return by_k;
+}
+
 }  // namespace
 
-double pass_at_k(std::size_t judged, std::size_t passed, std::size_t k) {
-  if (judged - passed < k) return 1;
-  if (k == 1) return static_cast<double>(passed) / static_cast<double>(judged);
-  double all_fail = 1;
-  for (std::size_t drawn = 0; drawn < k; ++drawn) {
-    all_fail *= static_cast<double>(judged - passed - drawn) / static_cast<double>(judged - drawn);
-  }
-  return 1 - all_fail;
-}
-
-void Tally::add(std::size_t problem, const Outcome& outcome) {
+void Scores::add(std::size_t problem, const Outcome& outcome) {
   ++samples;
-  ++problems[problem].samples;
-  if (!outcome.status) {
-    ++judge_errors;
-    remember(first_errors, outcome.result);
-    return;
-  }
-  ++statuses[*outcome.status];
-  ++problems[problem].judged;
-  if (outcome.integrity == Integrity::sealed) ++sealed;
-  if (outcome.status == Status::passed) {
-    ++passed;
-    ++problems[problem].passed;
-  }
+  OfProblem& own = problems[problem];
+  if (!outcome.status) return;
+  ++judged;
+  ++own.judged;
+  if (outcome.base_passed.has_value()) ++with_base;
+  if (outcome.base_passed == true) ++own.base_passed;
+  if (outcome.status != Status::passed) return;
+  ++passed;
+  ++own.passed;
 }
 
-void Tally::add_note(const std::string& note) { remember(first_notes, note); }
-
-std::optional<double> Tally::pass_at(std::size_t k) const {
+std::optional<double> Scores::pass_at(std::size_t k, Cases cases) const {
+  if (cases == Cases::base && with_base < judged) return std::nullopt;
   double sum = 0, count = 0;
-  for (const OfProblem& problem : problems) {
-    if (problem.judged == 0) continue;
-    if (problem.judged < k) return std::nullopt;
-    sum += pass_at_k(problem.judged, problem.passed, k);
+  for (const auto& [index, own] : problems) {
+    if (own.judged == 0) continue;
+    if (own.judged < k) return std::nullopt;
+    sum += pass_at_k(own.judged, cases == Cases::base ? own.base_passed : own.passed, k);
     ++count;
   }
   return count == 0 ? std::nullopt : std::optional(sum / count);
 }
 
-std::size_t Tally::problems_without_samples() const {
-  return static_cast<std::size_t>(std::ranges::count(problems, 0U, &OfProblem::samples));
+std::optional<Estimate> Scores::pass_at_1() const {
+  std::vector<double> rates;
+  for (const auto& [index, own] : problems) {
+    if (own.judged > 0) rates.push_back(pass_at_k(own.judged, own.passed, 1));
+  }
+  return rates.empty() ? std::nullopt : std::optional(estimate_rate(rates, judged));
 }
+
+std::vector<ScoreName> score_names(const std::vector<std::size_t>& ks) {
+  std::vector<ScoreName> names;
+  names.reserve(2 * ks.size());
+  for (const std::size_t k : ks) names.push_back({cat("pass@", k), k, Scores::Cases::all});
+  for (const std::size_t k : ks) names.push_back({cat("base pass@", k), k, Scores::Cases::base});
+  return names;
+}
+
+Value::Map score_fields(const Scores& scores, const std::vector<std::size_t>& ks) {
+  const std::optional<Estimate> first = scores.pass_at_1();
+  Value::Map fields = {
+      {"samples", scores.samples},
+      {"passed", scores.passed},
+      {"pass_at_k", chances(scores, ks, Scores::Cases::all)},
+      {"pass_at_1_interval", first ? Value(Value::List{first->low, first->high}) : Value()}};
+  if (scores.pass_at(1, Scores::Cases::base)) {
+    fields.emplace_back("base_pass_at_k", chances(scores, ks, Scores::Cases::base));
+  }
+  return fields;
+}
+
+void Tally::add(std::size_t problem, const Outcome& outcome) {
+  scores.add(problem, outcome);
+  if (!outcome.status) return remember(first_errors, outcome.result);
+  ++statuses[*outcome.status];
+  if (outcome.integrity == Integrity::sealed) ++sealed;
+  for (const std::string& kind : outcome.signal_kinds()) ++signals[kind];
+}
+
+void Tally::add_note(const std::string& note) { remember(first_notes, note); }
 
 }  // namespace proctor

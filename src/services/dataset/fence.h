@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,16 +21,6 @@ const Language* language_in(std::string_view text);
 
 /// The language that a fence's tag ("py", "C++", "python3") means, or null.
 const Language* language_tagged(std::string_view tag);
-
-inline std::optional<std::string> fenced_code(std::string_view text, const Language& language,
-                                              const std::vector<std::string>& names) {
-  return code_in(text, language, names);
-}
-
-inline std::string code_in_reply(std::string_view reply, const Language& language,
-                                 const std::vector<std::string>& names) {
-  return code_in(reply, language, names);
-}
 
 /// Whether a line of Python starts, unindented, with the definition of a function or class `name`.
 bool defines_at_top(std::string_view code, std::string_view name);

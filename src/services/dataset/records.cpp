@@ -3,7 +3,9 @@
 #include <unistd.h>
 
 #include <array>
+#include <optional>
 #include <utility>
+#include <vector>
 
 #include "core/base/error.h"
 #include "core/base/files.h"
@@ -44,6 +46,42 @@ class Brackets {
  private:
   std::size_t depth_ = 0;
   bool in_string_ = false, escaped_ = false;
+};
+
+/// The text of one record as it is read. A long one waits on disk until it is known to fit.
+class RecordText {
+ public:
+  explicit RecordText(Bytes largest) : largest_(largest) {}
+
+  bool is_too_large() const { return size_ > largest_.count; }
+
+  void append(std::string_view more) {
+    size_ += more.size();
+    if (is_too_large()) return;
+    latest_ += more;
+    if (latest_.size() < most_held.count) return;
+    if (!earlier_) earlier_.emplace();
+    parts_.push_back(earlier_->append(latest_));
+    latest_.clear();
+  }
+
+  std::string whole() && {
+    if (!earlier_) return std::move(latest_);
+    std::string text;
+    text.reserve(size_);
+    for (const Spool::Position part : parts_) text += earlier_->read(part);
+    text += latest_;
+    return text;
+  }
+
+ private:
+  static constexpr Bytes most_held = 8_MiB;
+
+  Bytes largest_;
+  std::size_t size_ = 0;
+  std::optional<Spool> earlier_;
+  std::vector<Spool::Position> parts_;
+  std::string latest_;
 };
 
 std::size_t line_end(std::string_view text) {
@@ -112,17 +150,23 @@ class Reader {
   template <typename FindEnd>
   void read_record(FindEnd find_end, Layout layout) {
     const std::size_t line = stream_.line, column = stream_.column;
-    std::string text;
+    const bool goes_on = layout == Layout::lines && options_.on_broken;
+    const auto broken = [&](const std::string& fault) {
+      if (!goes_on) throw InputError(fault);
+      options_.on_broken({.line = line}, fault);
+    };
+    RecordText record(options_.largest);
     for (std::size_t end = std::string::npos; end == std::string::npos;) {
       const std::string_view next = stream_.ahead();
       end = next.empty() ? 0 : find_end(next);
-      text += next.substr(0, end);
+      record.append(next.substr(0, end));
       stream_.skip(std::min(end, next.size()));
-      if (text.size() > options_.largest.count) {
-        throw InputError(
-            cat(place(path_, line), ": a record of over ", to_string(options_.largest)));
-      }
+      if (record.is_too_large() && !goes_on) break;
     }
+    if (record.is_too_large()) {
+      return broken(cat(place(path_, line), ": a record of over ", to_string(options_.largest)));
+    }
+    const std::string text = std::move(record).whole();
     for (std::size_t at = text.find('\n'); at != std::string::npos; at = text.find('\n', at + 1)) {
       ++stream_.line;
       stream_.column = text.size() - at;
@@ -141,8 +185,7 @@ class Reader {
       fault = error.located(path_, line);
     }
     if (fault.empty()) return visit_({std::move(fields), text, line});
-    if (layout != Layout::lines || !options_.on_broken) throw InputError(fault);
-    options_.on_broken({{}, text, line}, fault);
+    broken(fault);
   }
 
   ByteStream& stream_;

@@ -20,8 +20,8 @@ struct FileRow {
 struct ReadOptions {
   Bytes largest;       ///< Of one row.
   std::string python;  ///< The interpreter whose pyarrow is tried first for Parquet, if any.
-  /// If set, it is given each line of JSON Lines that holds no object, with null `fields`, and why.
-  /// Reading then goes on.
+  /// If set, it is given the number of each line of JSON Lines that holds no object or is too long,
+  /// and why. Reading then goes on.
   std::function<void(const FileRow& row, const std::string& fault)> on_broken;
   bool allows_lists = false;  ///< Whether the rows of a JSON array may be arrays too.
 };

@@ -69,4 +69,13 @@ std::string result_text(const Verdict& verdict) {
   return verdict.status == Status::time_limit ? "timed out" : "failed: " + summary(verdict);
 }
 
+std::optional<bool> base_passed(const Verdict& verdict, std::optional<std::size_t> base_cases) {
+  if (!base_cases) return std::nullopt;
+  if (verdict.status == Status::passed) return true;
+  const auto failed = std::ranges::find_if(
+      verdict.cases, [](const CaseResult& result) { return result.status != Status::passed; });
+  return failed != verdict.cases.end() && verdict.status != Status::tampered &&
+         static_cast<std::size_t>(failed - verdict.cases.begin()) >= *base_cases;
+}
+
 }  // namespace proctor

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "core/judge/verdict.h"
@@ -11,5 +12,8 @@ std::string summary(const Verdict& verdict);
 
 /// "passed", "timed out" or "failed: …": the words of human-eval, which scripts look for.
 std::string result_text(const Verdict& verdict);
+
+/// Whether the first `base_cases` passed; nothing for a problem without such.
+std::optional<bool> base_passed(const Verdict& verdict, std::optional<std::size_t> base_cases);
 
 }  // namespace proctor

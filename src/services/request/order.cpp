@@ -6,6 +6,7 @@
 #include "core/sandbox/cancellation.h"
 #include "services/dataset/fence.h"
 #include "services/dataset/summary.h"
+#include "services/request/feedback.h"
 #include "services/request/file_tree.h"
 #include "services/request/limits.h"
 
@@ -14,8 +15,9 @@ namespace {
 
 constexpr auto form_fields =
     std::to_array<std::string_view>({"solution", "completion", "reply", "files"});
-constexpr auto other_fields = std::to_array<std::string_view>(
-    {"solution_name", "support", "timeout", "memory", "integrity", "fail_fast", "reveal"});
+constexpr auto other_fields =
+    std::to_array<std::string_view>({"solution_name", "support", "timeout", "memory", "integrity",
+                                     "fail_fast", "reveal", "public_cases"});
 
 bool among(const auto& names, const Value& key) {
   return std::ranges::find(names, key.text()) != names.end();
@@ -33,11 +35,19 @@ void check_names(const Value& request) {
 }
 
 RunSettings read_settings(const FieldReader& request, RunSettings settings) {
-  settings.timeout = seconds_of(request, "timeout").value_or(settings.timeout);
+  if (request["timeout"].is_string()) {
+    const std::optional<TimeSource> source = time_source_named(request["timeout"].text());
+    if (!source) request.refuse("timeout", R"(a number of seconds, "auto" or "row")");
+    settings.time_source = *source;
+  } else if (const std::optional<Seconds> timeout = seconds_of(request, "timeout")) {
+    settings.timeout = *timeout;
+    settings.time_source = TimeSource::fixed;
+  }
   if (const Value& memory = request["memory"]; !memory.is_null()) {
     const bool counted = memory.kind() == Value::Kind::integer;
     if (!counted && !memory.is_string()) request.refuse("memory", "a size such as \"512M\"");
     settings.memory = checked_memory(parse_bytes(counted ? cat(memory.integer()) : memory.text()));
+    settings.memory_is_chosen = true;
   }
   if (const auto mode = request.choice("integrity", {"sealed", "shared", "auto"})) {
     settings.integrity = *mode == 2 ? std::nullopt : std::optional(static_cast<Integrity>(*mode));
@@ -78,30 +88,37 @@ Submission submission_for(const Order& order, const PreparedProblem& problem) {
       order.form == Order::Form::solution ? Candidate::Form::solution : Candidate::Form::completion;
   Candidate candidate{given.solution.content, form, order.names_language ? given.language : "",
                       given.files};
-  if (order.form == Order::Form::reply) {
-    candidate.text = code_in_reply(candidate.text, order.suite->language(), problem.entry_points());
-  }
   Submission submission = problem.submission(candidate);
   if (order.names_solution) submission.solution.name = given.solution.name;
   submission.support.insert(submission.support.end(), given.support.begin(), given.support.end());
   return submission;
 }
 
-Submission submission_for(const Order& order) {
+Submission submission_for(const Order& order, const Tests& tests) {
   Submission submission = order.submission;
-  std::string& code = submission.solution.content;
-  const Language& language = order.suite->language();
-  if (order.form == Order::Form::reply) code = code_in_reply(code, language, {});
-  if (order.form == Order::Form::completion) code = fenced_code(code, language, {}).value_or(code);
+  if (order.form == Order::Form::solution || order.form == Order::Form::files) return submission;
+  File& file = submission.solution;
+  const Language* language = &order.suite->language();
+  // Only tests of standard input are the same in every language.
+  if (std::holds_alternative<IoTests>(tests.content) && !order.names_language &&
+      !order.names_solution) {
+    if (const Language* fenced = language_in(file.content)) language = fenced;
+    submission.language = language->name;
+    file.name = language->solution_file;
+  }
+  file.content = code_in(file.content, *language);
   return submission;
 }
 
-Value document_of(const Verdict& verdict, Order::Detail detail) {
-  Value document =
-      to_json(verdict, detail == Order::Detail::full ? Reveal::full : Reveal::failure_class);
-  if (detail != Order::Detail::summary) return document;
-  Value::Map entries = document.entries();
+Value summary_document(const Verdict& verdict, const std::optional<PreparedProblem>& problem) {
+  Value::Map entries = to_json(verdict, Reveal::failure_class).entries();
+  for (auto& [key, value] : entries) {
+    if (key.text() == "signals") value = to_json(verdict.signals, Reveal::full);
+  }
   entries.emplace_back("result", result_text(verdict));
+  if (const auto base = base_passed(verdict, problem ? problem->base_cases() : std::nullopt)) {
+    entries.emplace_back("base_passed", *base);
+  }
   return entries;
 }
 
@@ -138,7 +155,7 @@ Order Orders::read(const FieldReader& request, std::shared_ptr<Suite> suite) con
   }
   const auto* form = std::ranges::find_if(form_fields, given);
   const auto detail = static_cast<Order::Detail>(
-      request.choice("reveal", {"class", "summary", "full"}).value_or(2));
+      request.choice("reveal", {"class", "summary", "full", "public"}).value_or(2));
   // A data set's problem is judged as in `eval`, and other tests as in `run`.
   RunSettings defaults = defaults_;
   defaults.fail_fast = defaults.fail_fast || suite->is_problem();
@@ -150,7 +167,8 @@ Order Orders::read(const FieldReader& request, std::shared_ptr<Suite> suite) con
           read_settings(request, defaults),
           detail,
           request.has("language"),
-          request.has("solution_name") && !request.has("files")};
+          request.has("solution_name") && !request.has("files"),
+          request.whole("public_cases", 0, INT32_MAX)};
 }
 
 std::vector<std::variant<Order, Answer>> Orders::read_batch(const Value& batch) {
@@ -185,12 +203,31 @@ std::vector<std::variant<Order, Answer>> Orders::read_batch(const Value& batch) 
 Answer Orders::fulfil(const Order& order, const std::atomic<bool>& cancelled) const {
   try {
     // Not cancelled: other requests may be waiting for the same tests.
-    const auto& [tests, problem] = order.suite->prepared(judge_);
-    const Submission submission = problem ? submission_for(order, *problem) : submission_for(order);
+    const auto& [own_tests, problem] = order.suite->prepared(judge_);
+    const Submission submission =
+        problem ? submission_for(order, *problem) : submission_for(order, own_tests.value());
+    const Tests& tests = problem ? problem->tests_for(submission) : own_tests.value();
     const sandbox::CancellationScope scope(cancelled);
-    const Verdict verdict = judge_.judge(
-        submission, problem ? problem->tests_for(submission) : tests.value(), order.settings);
-    return {name(verdict.status), document_of(verdict, order.detail)};
+    const auto run = [&](const Tests& some) {
+      if (!problem) return judge_.judge(submission, some, order.settings);
+      return judge_in_time(judge_, *problem, {submission, some}, order.settings,
+                           order.suite->auto_timeout);
+    };
+    const Verdict verdict = run(tests);
+    const std::string_view status = name(verdict.status);
+    switch (order.detail) {
+      case Order::Detail::failure_class:
+        return {status, to_json(verdict, Reveal::failure_class)};
+      case Order::Detail::summary:
+        return {status, summary_document(verdict, problem)};
+      case Order::Detail::public_cases: {
+        const std::size_t marked = problem ? problem->problem().public_cases : 0;
+        return {status, public_document(verdict, tests, order.public_cases.value_or(marked), run)};
+      }
+      case Order::Detail::full:
+        break;
+    }
+    return {status, to_json(verdict, Reveal::full)};
   } catch (const std::exception&) {
     return Answer::of_exception();
   }

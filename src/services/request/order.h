@@ -14,7 +14,7 @@ namespace proctor::request {
 /// A request that has been checked, as far as that takes no sandbox.
 struct Order {
   enum class Form { solution, completion, reply, files };
-  enum class Detail { failure_class, summary, full };
+  enum class Detail { failure_class, summary, full, public_cases };
 
   std::shared_ptr<Suite> suite;
   Form form = Form::solution;
@@ -22,6 +22,7 @@ struct Order {
   RunSettings settings;
   Detail detail = Detail::full;
   bool names_language = false, names_solution = false;  ///< Otherwise a problem chooses them.
+  std::optional<std::size_t> public_cases;  ///< Unset: those that the problem marks as public.
 };
 
 /// A verdict, or why there is none.

@@ -8,6 +8,7 @@
 #include "core/base/bounded_cache.h"
 #include "core/value/fields.h"
 #include "services/dataset/prepared.h"
+#include "services/dataset/time_limits.h"
 #include "services/request/tests_source.h"
 
 namespace proctor::request {
@@ -42,6 +43,8 @@ class Suite {
 
   /// About how much memory it holds.
   std::size_t footprint() const { return footprint_; }
+
+  AutoTimeout auto_timeout;
 
  private:
   std::unique_ptr<const Prepared> prepare(Judge& judge) const;

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/base/digest.h"
 #include "core/base/text.h"
 #include "features/eval/report/markup.h"
+#include "features/eval/report/page.h"
+#include "features/eval/report/score_panels.h"
 
 // Only the first page of failures is part of the document. All of them follow as inert text, from
 // which the script takes a page at a time, so the browser builds few elements however many fail.
@@ -15,50 +16,16 @@ namespace {
 constexpr std::size_t page_size = 50, most_slow = 5, write_size = 1U << 20U;
 constexpr std::size_t longest_code = 20'000;
 
-struct Embedded {
-  std::string_view folder, folder_digest, name, content;
-};
-
-constexpr Embedded embedded[] = {
-#include "report_files.inc"
-};
-
-std::string_view asset(std::string_view name) {
-  return std::ranges::find(embedded, name, &Embedded::name)->content;
-}
-
 std::string duration(double milliseconds) {
   if (milliseconds >= 1000) return fixed(milliseconds / 1000, 2) + " s";
   return fixed(milliseconds, milliseconds < 10 ? 1 : 0) + " ms";
 }
 
-std::string figure(std::string_view label, std::string_view value) {
-  return cat("<div class=\"card figure\"><span>", label, "</span><b>", value, "</b></div>");
-}
-
-std::string bar_row(std::string_view label, std::size_t count, std::size_t most,
-                    std::string_view tone) {
-  return cat("<tr><th scope=\"row\">", label, "<td class=\"wide\"><progress class=\"", tone,
-             "\" max=\"", std::max<std::size_t>(most, 1), "\" value=\"", count,
-             "\"></progress><td class=\"number\">", count, '\n');
-}
-
-std::map<std::string_view, std::size_t> status_counts(const Tally& tally) {
-  std::map<std::string_view, std::size_t> counts;
-  for (const auto& [status, count] : tally.statuses) counts[name(status)] = count;
-  if (tally.judge_errors > 0) counts["judge_error"] = tally.judge_errors;
-  return counts;
-}
-
-std::string status_table(const Tally& tally) {
-  std::string rows = bar_row("passed", tally.passed, tally.samples, "good");
-  for (const auto& [status, count] : status_counts(tally)) {
-    if (status != "passed") rows += bar_row(status, count, tally.samples, "bad");
-  }
-  return cat("<section class=\"card\"><h2>Statuses</h2><table>", rows, "</table><p class=\"dim\">",
-             tally.sealed, " of ", tally.samples, " verdicts are sealed.",
-             tally.judge_errors > 0 ? " Judge errors do not count in pass@k." : "",
-             "</p></section>");
+std::string code_of(const Candidate& attempt) {
+  std::string code = attempt.text;
+  for (const File& file : attempt.files) code += cat("── ", file.name, " ──\n", file.content, '\n');
+  std::erase(code, '\r');
+  return shorten(code, longest_code);
 }
 
 }  // namespace
@@ -73,15 +40,19 @@ void EvalReport::add(const Sample& sample, const Outcome& outcome) {
     slowest_.emplace(milliseconds, name);
     if (slowest_.size() > most_slow) slowest_.erase(std::prev(slowest_.end()));
   }
-  if (outcome.status == Status::passed) return;
+  const bool passed = outcome.status == Status::passed;
+  if (passed && outcome.signals.empty()) return;
   ++failures_;
+  lists_passes_ = lists_passes_ || passed;
   const std::string_view status = outcome.status ? proctor::name(*outcome.status) : "judge_error";
-  std::string code = shorten(sample.attempt.text, longest_code);
-  std::erase(code, '\r');
-  failure_rows_.append(cat("<details data-status=\"", status, "\"><summary>", name,
-                           " <span class=\"pill bad\">", status, "</span> <span class=\"dim\">",
-                           time, "</span><samp>", escaped(outcome.result),
-                           "</samp></summary><pre>\n", escaped(code), "</pre></details>"));
+  std::string lines = cat("<samp>", escaped(outcome.result), "</samp>");
+  for (const auto& [kind, detail] : outcome.signals) {
+    lines += cat("<samp>signal ", escaped(kind), ": ", escaped(detail), "</samp>");
+  }
+  failure_rows_.append(
+      cat("<details data-status=\"", status, "\"><summary>", name, " <span class=\"pill ",
+          passed ? "good" : "bad", "\">", status, "</span> <span class=\"dim\">", time, "</span>",
+          lines, "</summary><pre>\n", escaped(code_of(sample.attempt)), "</pre></details>"));
 }
 
 std::string EvalReport::timings() {
@@ -114,28 +85,15 @@ std::string EvalReport::timings() {
   return out + "</table></section>";
 }
 
-std::string EvalReport::problem_table(const Tally& tally) const {
-  std::multimap<double, std::size_t> hardest_first;
-  for (std::size_t at = 0; at < tally.problems.size(); ++at) {
-    const Tally::OfProblem& one = tally.problems[at];
-    if (one.judged > 0) hardest_first.emplace(pass_at_k(one.judged, one.passed, 1), at);
-  }
-  std::string out = "<details class=\"card\"><summary>Problems, the hardest first</summary><table>";
-  for (const auto& [chance, at] : hardest_first) {
-    out +=
-        cat("<tr><td class=\"wide\">", escaped(problems_.entries()[at].id), "<td class=\"number\">",
-            tally.problems[at].passed, " of ", tally.problems[at].judged, " passed\n");
-  }
-  return out + "</table></details>";
-}
-
 void EvalReport::write_failures(OutputFile& file, const Tally& tally) const {
-  std::string out =
-      "<section class=\"card\"><h2>Failures</h2><form id=\"filter\" hidden><input type=\"search\" "
+  std::string out = cat("<section class=\"card\"><h2>Failures",
+                        lists_passes_ ? ", and passes with a signal" : "");
+  out +=
+      "</h2><form id=\"filter\" hidden><input type=\"search\" "
       "name=\"words\" aria-label=\"Search\" placeholder=\"Search problems, causes and code\">"
       "<select name=\"status\" aria-label=\"Status\"><option value=\"\">Any status";
   for (const auto& [status, count] : status_counts(tally)) {
-    if (status != "passed") out += cat("<option>", status);
+    if (status != "passed" || lists_passes_) out += cat("<option>", status);
   }
   out += cat("</select></form><p id=\"count\" class=\"dim\" role=\"status\">Showing ",
              std::min(failures_, page_size), " of ", failures_, "</p><div id=\"failures\">");
@@ -154,32 +112,25 @@ void EvalReport::write_failures(OutputFile& file, const Tally& tally) const {
   file.write(out + "</script>");
 }
 
-void EvalReport::write(OutputFile& file, const Tally& tally, const std::vector<std::size_t>& ks,
-                       Seconds wall) {
-  const std::string nonce = random_token();
-  std::string figures;
-  for (const std::size_t k : ks) {
-    if (const auto chance = tally.pass_at(k)) figures += figure(cat("pass@", k), fixed(*chance, 4));
+void EvalReport::write(OutputFile& file, const Tally& tally, const Groups& groups,
+                       const std::vector<std::size_t>& ks, Seconds wall) {
+  const Page page;
+  const Scores& scores = tally.scores;
+  const std::size_t without = problems_.entries().size() - scores.problems.size();
+  file.write(
+      cat(page.opening("eval", title_), "<div class=\"figures\">", score_figures(scores, ks),
+          figure("samples", cat(scores.samples)),
+          figure(without > 0 ? cat("problems (", without, " more had no sample)") : "problems",
+                 cat(scores.problems.size()), join(problems_.format_names(), ", ")),
+          figure("in all", duration(wall.count() * 1000)), "</div>", group_tables(groups, ks),
+          "<div class=\"panels\">", status_panel(tally), signal_panel(tally), timings(), "</div>",
+          problem_table(scores, problems_)));
+  if (failures_ == 0) {
+    file.write("<p class=\"card\">Nothing failed.</p>");
+  } else {
+    write_failures(file, tally);
   }
-  const std::size_t without = tally.problems_without_samples();
-  figures += figure("samples", cat(tally.samples)) +
-             figure(without > 0 ? cat("problems (", without, " more had no sample)") : "problems",
-                    cat(tally.problems.size() - without)) +
-             figure("in all", duration(wall.count() * 1000));
-  file.write(
-      cat("<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\">"
-          "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">"
-          "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
-          "style-src 'nonce-",
-          nonce, "'; script-src 'nonce-", nonce, "'\"><title>", escaped(title_),
-          "</title><style nonce=\"", nonce, "\">", asset("report.css"),
-          "</style><main><header><p class=\"dim\">proctor eval</p><h1>", escaped(title_),
-          "</h1></header><div class=\"figures\">", figures, "</div><div class=\"panels\">",
-          status_table(tally), timings(), "</div>", problem_table(tally)));
-  if (failures_ == 0) return file.write("<p class=\"card\">Nothing failed.</p></main></html>\n");
-  write_failures(file, tally);
-  file.write(
-      cat("</main><script nonce=\"", nonce, "\">", asset("report.js"), "</script></html>\n"));
+  file.write(page.closing(failures_ > 0));
 }
 
 }  // namespace proctor::report

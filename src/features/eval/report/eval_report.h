@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "features/eval/groups.h"
 #include "features/eval/report/output_file.h"
 #include "features/eval/samples.h"
 #include "features/eval/tally.h"
@@ -18,17 +19,17 @@ class EvalReport {
   /// For each sample, in order.
   void add(const Sample& sample, const Outcome& outcome);
 
-  void write(OutputFile& file, const Tally& tally, const std::vector<std::size_t>& ks,
-             Seconds wall);
+  void write(OutputFile& file, const Tally& tally, const Groups& groups,
+             const std::vector<std::size_t>& ks, Seconds wall);
 
  private:
   std::string timings();
-  std::string problem_table(const Tally& tally) const;
   void write_failures(OutputFile& file, const Tally& tally) const;
 
   std::string title_;
   const ProblemSet& problems_;
   std::size_t samples_ = 0, failures_ = 0;
+  bool lists_passes_ = false;  ///< A sample that passed with a signal is listed as a failure is.
   Spool failure_rows_;
   std::vector<double> milliseconds_;
   std::multimap<double, std::string, std::greater<>> slowest_;

@@ -1,0 +1,184 @@
+"""The files that `eval` reads: Parquet, several at once, and other harnesses' samples."""
+
+import datetime
+import json
+import subprocess
+import sys
+import venv
+
+import pyarrow
+import pyarrow.parquet
+import pytest
+from batches import evaluate, humaneval, lines, read_lines
+from conftest import PROGRAM, require_language
+
+RIGHT, WRONG = "    return x + x\n", "    return x\n"
+PROMPT = humaneval()["prompt"]
+PROBLEMS = [humaneval("T/0"), humaneval("T/1")]
+SUM = {"problem_id": 0, "input_output": {"inputs": ["1 2\n"], "outputs": ["3\n"]}}
+
+
+def run(proctor, *flags, code=0):
+    done = proctor("eval", *flags, "--out", "out.jsonl", "--json")
+    assert done.returncode == code, done.stderr
+    return json.loads(done.stdout), read_lines(proctor.folder / "out.jsonl")
+
+
+def refusal(proctor, problems, samples, *flags):
+    done = proctor("eval", "--problems", problems, "--samples", samples, *flags)
+    assert done.returncode == 2, done.stderr
+    return done.stderr
+
+
+def write_parquet(path, rows, **options):
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows, **options), path, row_group_size=1)
+
+
+def test_parquet_and_json_files_add_up(proctor):
+    write_parquet(proctor.folder / "a.parquet", [humaneval(day=datetime.date(2024, 5, 1))])
+    schema = pyarrow.schema(
+        {
+            "task_id": pyarrow.string(),
+            "completion": pyarrow.binary(),
+            "files": pyarrow.map_(pyarrow.string(), pyarrow.string()),
+        }
+    )
+    rows = [
+        {"task_id": "T/1", "completion": (RIGHT + "# é").encode()},
+        {"task_id": "T/0", "files": [("solution.py", PROMPT + RIGHT)]},
+    ]
+    write_parquet(proctor.folder / "first.parquet", rows, schema=schema)
+    proctor.write(
+        {
+            "b.jsonl": lines(PROBLEMS[1:]),
+            "second.jsonl": lines([{"task_id": "T/0", "completion": WRONG}]),
+            "json.py": "open('imported', 'w')",
+        }
+    )
+    files = ["--problems", "a.parquet", "--problems", "b.jsonl", "--samples", "first.parquet"]
+    summary, results = run(
+        proctor,
+        *files,
+        "--samples",
+        "second.jsonl",
+        "--group-by",
+        "day",
+        "--python",
+        sys.executable,
+    )
+    assert [r["passed"] for r in results] == [True, True, False]
+    assert results[0]["completion"].endswith("# é")
+    assert (summary["problems"], list(summary["groups"]["day"])) == (2, ["2024-05-01", "null"])
+    assert not (proctor.folder / "imported").exists()
+
+
+def test_parquet_from_a_pipe_damaged_or_without_pyarrow(proctor):
+    write_parquet(proctor.folder / "s.parquet", [{"task_id": "T/0", "completion": RIGHT}])
+    content = (proctor.folder / "s.parquet").read_bytes()
+    proctor.write({"p.jsonl": lines(PROBLEMS), "cut.parquet": content[:-20]})
+    assert "as Parquet" in refusal(proctor, "p.jsonl", "cut.parquet", "--python", sys.executable)
+
+    def piped(*flags, **options):
+        command = [PROGRAM, "eval", "--problems", "p.jsonl", "--samples", "-", "--json", *flags]
+        return subprocess.run(
+            command, input=content, cwd=proctor.folder, capture_output=True, **options
+        )
+
+    assert json.loads(piped("--python", sys.executable).stdout)["passed"] == 1
+    venv.create(proctor.folder / "bare", symlinks=True)
+    done = piped(env={"PATH": str(proctor.folder / "bare" / "bin")})
+    assert done.returncode == 3 and b"pip install pyarrow" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "content, kind",
+    [
+        ('task_id,completion\nT/0,"x"\n', "CSV"),
+        ('\ufeff"task_id";"completion"\r\n', "CSV"),
+        (b"\x28\xb5\x2f\xfd\x00", "zstd"),
+        ("version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
+    ],
+)
+def test_a_file_of_another_kind_is_named(proctor, content, kind):
+    proctor.write({"p.jsonl": lines(PROBLEMS), "s.jsonl": {"task_id": "T/0", "reply": ""}})
+    proctor.write({"other": content})
+    assert kind in refusal(proctor, "p.jsonl", "other")
+    assert kind in refusal(proctor, "other", "s.jsonl")
+
+
+def test_a_line_that_is_no_json_fails_only_its_own_samples(proctor):
+    proctor.write(
+        {"p.jsonl": lines(PROBLEMS[:1]) + '{"task_id": "T/7", "te\n' + lines(PROBLEMS[1:])}
+    )
+    samples = [{"task_id": f"T/{n}", "completion": RIGHT} for n in (0, 7, 1)]
+    summary, results = evaluate(proctor, "p.jsonl", samples, code=3)
+    assert [r["status"] for r in results] == ["passed", "judge_error", "passed"]
+    assert "line 2" in results[1]["result"] and summary["pass_at_k"] == {"1": 1.0}
+
+
+def test_a_long_row_is_read_whole(proctor):
+    padding = "".join(f"{n:08}" for n in range(1_200_000))
+    _, results = evaluate(
+        proctor, PROBLEMS, [{"task_id": "T/0", "completion": RIGHT, "p": padding}]
+    )
+    assert results[0]["passed"] and results[0]["p"] == padding
+
+
+def test_samples_as_harnesses_write_them(proctor):
+    whole = [PROMPT + RIGHT, PROMPT + WRONG]
+    files = {
+        "livecodebench": [
+            {"question_id": "T/0", "code_list": whole, "output_list": ["", ""]}
+            | {"graded_list": [True, False], "metadata": ["{}", "{}"], "difficulty": "easy"}
+        ],
+        "taco": [{"task_id": "T/1", "prompt": "…", "output": whole}],
+        "bigcode": [whole[:1], whole[1:]],
+        "first-of-bigcode": [whole],
+        "lm-eval": {"doc_id": 1, "doc": PROBLEMS[1], "resps": [["?"]], "filtered_resps": [whole]},
+        "multipl-e": {"name": "T/0", "stop_tokens": [], "completions": [RIGHT, None]},
+        "replies": lines(
+            {"task_id": "T/0", "reply": text}
+            for text in (f"```py\n{whole[0]}```", f"<think>\n```py\n{whole[0]}```\n</think>No idea")
+        ),
+    }
+    proctor.write(
+        {name: rows if isinstance(rows, str) else json.dumps(rows) for name, rows in files.items()}
+    )
+    proctor.write({"p.jsonl": lines(PROBLEMS)})
+    flags = ["--problems", "p.jsonl", *(word for name in files for word in ("--samples", name))]
+    _, results = run(proctor, *flags)
+    assert [r["passed"] for r in results] == [True, False] * len(files)
+    assert [r["graded"] for r in results[:2]] == [True, False]
+    assert [r["task_id"] for r in results[4:10]] == ["T/0", "T/1", "T/0", "T/0", "T/1", "T/1"]
+    assert run(proctor, *flags, "--resume")[1] == results
+
+
+@pytest.mark.parametrize(
+    "rows, cause",
+    [
+        ([["def other(): pass"]], "has 1 lists of generations"),
+        ([[PROMPT]] * 3, "has 3 lists of generations"),
+        ([[PROMPT], {"task_id": "T/0", "solution": ""}], "mixes lists with objects"),
+        ([{"task_id": "T/0", "code_list": [1]}], "'code_list' must hold strings"),
+        ([{"task_id": "T/0", "files": {"../a.py": ""}}], "../a.py"),
+    ],
+)
+def test_lists_that_do_not_fit_are_refused(proctor, rows, cause):
+    proctor.write({"p.jsonl": lines(PROBLEMS), "s.json": json.dumps(rows)})
+    assert cause in refusal(proctor, "p.jsonl", "s.json")
+
+
+def test_a_sample_may_be_a_project(proctor):
+    main = "from lib.sums import twice\ndef double(x): return twice(x)"
+    samples = [
+        {"task_id": "T/0", "files": {"lib/sums.py": f"def twice(x):\n{body}", "solution.py": main}}
+        for body in (RIGHT, WRONG)
+    ]
+    assert [r["passed"] for r in evaluate(proctor, PROBLEMS, samples)[1]] == [True, False]
+
+
+def test_a_fence_picks_the_language_unless_one_is_named(proctor):
+    require_language("javascript")
+    sample = {"task_id": 0, "reply": "```js\nconsole.log(1 + 2);\n```"}
+    _, results = evaluate(proctor, [SUM], [sample, sample | {"language": "python"}])
+    assert [r["passed"] for r in results] == [True, False]
