@@ -1,7 +1,6 @@
 #include "core/language/native/compiler.h"
 
 #include <algorithm>
-#include <cctype>
 
 #include "core/base/bounded_cache.h"
 #include "core/base/cache.h"
@@ -175,7 +174,7 @@ std::string folder_of(std::string_view name) {
 }
 
 std::string as_argument(const std::string& name) {
-  return std::isalnum(static_cast<unsigned char>(name[0])) != 0 ? name : "./" + name;
+  return name.starts_with('-') || name.starts_with('@') ? "./" + name : name;
 }
 
 }  // namespace proctor::native

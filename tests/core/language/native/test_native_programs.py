@@ -1,5 +1,8 @@
 """C++, C, Go and Rust on standard input and output."""
 
+import os
+import shutil
+
 import pytest
 from conftest import require_language
 
@@ -130,3 +133,23 @@ def test_the_server_lists_and_runs_the_same_languages(server):
         request = {"language": language, "code": code, "stdin": "21\n", "compile_timeout": 60}
         reply = server.request("POST", "/run_code", request).json
         assert (reply["status"], reply["run_result"]["stdout"]) == ("Success", "42\n"), reply
+
+
+def test_the_cache_may_be_deleted_under_a_running_server(start_server, tmp_path):
+    require_language("c")
+    server = start_server(env={"XDG_CACHE_HOME": str(tmp_path / "cache")})
+    request = {"language": "c", "solution": "int one() { return 1; }"}
+    request["tests"] = "#include <assert.h>\nint main() { assert(one()); }"
+    for _ in range(2):
+        assert server.request("POST", "/v1/judge", request).json["status"] == "passed"
+        shutil.rmtree(tmp_path / "cache")
+
+
+def test_tests_compile_without_a_cache(proctor):
+    require_language("c")
+    settings = {**os.environ, "XDG_CACHE_HOME": "/dev/null/none", "TMPDIR": str(proctor.folder)}
+    verdict = proctor.tests(
+        "int one;", "int main() { return one; }", names=("a.c", "t.c"), env=settings
+    )
+    assert verdict["status"] == "passed"
+    assert not list(proctor.folder.glob("proctor-*"))
