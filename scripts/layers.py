@@ -13,8 +13,9 @@ ROWS = [
     ["core/sandbox"],
     ["core/language"],
     ["core/judge"],
-    ["services/http", "services/store", "services/shell", "services/dataset"],
-    ["services/agent", "services/request"],
+    ["services/http", "services/store", "services/dataset"],
+    ["services/agent", "services/shell"],
+    ["services/request"],
     [
         "features/challenge",
         "features/eval",

@@ -133,6 +133,10 @@ class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
+    def do_GET(self):
+        listing = {"data": [{"id": name} for name in self.server.model.names]}
+        self.send(Turn(status=200 if self.path == "/v1/models" else 404), listing)
+
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
         request = Request(self.path, {k.lower(): v for k, v in self.headers.items()}, body)
@@ -143,6 +147,9 @@ class Handler(BaseHTTPRequestHandler):
         reply = turn.body
         if reply is None:
             reply = (anthropic_reply if request.anthropic else openai_reply)(turn, number)
+        self.send(turn, reply)
+
+    def send(self, turn, reply):
         data = reply if isinstance(reply, bytes) else json.dumps(reply).encode()
         try:
             self.send_response(turn.status)
@@ -163,6 +170,7 @@ class ScriptedModel:
 
     def __init__(self, script=()):
         self.requests = []
+        self.names = ["scripted-newest", "scripted-older"]
         self.lock = threading.Lock()
         self.play(script)
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
@@ -193,9 +201,9 @@ class ScriptedModel:
         with self.lock:
             self.requests.append(request)
             number = len(self.requests)
-            if request.path not in ("/v1/chat/completions", "/v1/messages"):
+            if request.path not in ("/v1/chat/completions", "/v1/messages", "/v1/responses"):
                 turn = fail(404, "no such route")
-            elif not request.is_well_formed():
+            elif "messages" in request.body and not request.is_well_formed():
                 turn = fail(400, "each tool call needs an id of its own and one result")
             elif callable(self.script):
                 turn = self.script

@@ -34,7 +34,8 @@ std::string example_text(const Value& example, const Language& language) {
                title, " output\n", printable_lines(example["expected"].text(), "    "));
   }
   const auto shown = [&](const Value& value) {
-    return shorten(language.name == "python" ? repr(value) : json::write(value), longest_example);
+    return shorten(language.show != nullptr ? language.show(value) : json::write(value),
+                   longest_example);
   };
   std::vector<std::string> arguments;
   for (const auto& entry : example["input"].entries()) arguments.push_back(shown(entry.second));

@@ -23,6 +23,7 @@ std::vector<std::unique_ptr<Command>> make_commands() {
   commands.push_back(make_check_command());
   commands.push_back(make_serve_command());
   commands.push_back(make_pipe_command());
+  commands.push_back(make_mcp_command());
   commands.push_back(make_review_command());
   commands.push_back(make_infer_command());
   commands.push_back(make_doctor_command());

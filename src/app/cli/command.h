@@ -56,6 +56,7 @@ std::unique_ptr<Command> make_completion_command();
 std::unique_ptr<Command> make_doctor_command();
 std::unique_ptr<Command> make_eval_command();
 std::unique_ptr<Command> make_manual_command();
+std::unique_ptr<Command> make_mcp_command();
 std::unique_ptr<Command> make_check_command();
 std::unique_ptr<Command> make_pipe_command();
 std::unique_ptr<Command> make_infer_command();

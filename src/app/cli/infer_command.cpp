@@ -7,6 +7,7 @@
 #include "features/review/environments/baseline.h"
 #include "features/review/environments/workshop.h"
 #include "features/review/rubric/scorecard.h"
+#include "services/agent/model/catalogue.h"
 
 namespace proctor::cli {
 namespace {
@@ -34,7 +35,7 @@ review::BaselineSettings read_settings() {
   }
   const double temperature = parse_number("TEMPERATURE", setting("TEMPERATURE", "0"));
   if (temperature < 0) throw InputError("TEMPERATURE may not be negative");
-  return {.endpoint = model::endpoint_from_environment(),
+  return {.endpoint = model::configured_endpoint(),
           .max_steps = count_setting("MAX_STEPS", "3"),
           .temperature = temperature,
           .max_tokens = count_setting("MAX_TOKENS", "900")};

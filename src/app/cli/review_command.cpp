@@ -2,6 +2,7 @@
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
 #include "features/review/static/report.h"
+#include "services/agent/model/catalogue.h"
 
 namespace proctor::cli {
 namespace {
@@ -69,7 +70,7 @@ class ReviewCommand : public Command {
   ExitCode run() override {
     const std::vector<File> files = read_files(paths_);
     std::optional<model::Endpoint> endpoint;
-    if (ask_model_) endpoint = model::endpoint_from_environment();
+    if (ask_model_) endpoint = model::configured_endpoint();
     static_review::Reviewer reviewer(Judge({.isolation = parse_isolation(isolation_)}).isolation());
 
     std::vector<static_review::FileReport> reports;

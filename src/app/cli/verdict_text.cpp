@@ -4,6 +4,7 @@
 
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
+#include "core/language/language.h"
 #include "core/value/json.h"
 #include "core/value/repr.h"
 
@@ -32,8 +33,9 @@ std::string row(std::string_view label, std::string_view text) {
 std::string value_row(std::string_view label, const std::optional<Value>& value,
                       const Verdict& verdict) {
   if (!value) return "";
-  const bool as_python = verdict.language == "python" || value->kind() == Value::Kind::opaque;
-  return row(label, as_python ? repr(*value, longest_value) : json::write(*value));
+  if (value->kind() == Value::Kind::opaque) return row(label, repr(*value, longest_value));
+  const auto show = language_named(verdict.language).show;
+  return row(label, show != nullptr ? show(*value) : json::write(*value));
 }
 
 std::string failure_text(const CaseResult& result, const Verdict& verdict) {

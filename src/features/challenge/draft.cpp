@@ -69,12 +69,9 @@ std::string exercise_statement(const std::string& folder, const std::string& slu
   return cat("# ", slug, '\n', text);
 }
 
-std::string program_starter(std::string_view language) {
-  if (language == "java") {
-    return "public class Solution {\n    public static void main(String[] args) {\n    }\n}\n";
-  }
-  if (language == "kotlin") return "fun main() {\n}\n";
-  return cat(language == "python" ? "#" : "//", " Read standard input, and print the answer.\n");
+std::string program_starter(const Starter& starter) {
+  if (!starter.program.empty()) return std::string(starter.program);
+  return cat(starter.comment, " Read standard input, and print the answer.\n");
 }
 
 }  // namespace
@@ -82,13 +79,14 @@ std::string program_starter(std::string_view language) {
 std::string Draft::starter_code() const {
   if (starter) return *starter;
   const Language& language = *challenge.language;
-  if (challenge.public_tests.kind == Suite::Kind::io) return program_starter(language.name);
+  if (challenge.public_tests.kind == Suite::Kind::io) return program_starter(language.starter);
   Exercise all;
   for (const Suite* suite : {&challenge.public_tests, &withheld}) {
     if (suite->kind != Suite::Kind::cases) continue;
+    language.require(TestKind::calls);
     for (Exercise::Case& test : suite->exercise().cases) all.cases.push_back(std::move(test));
   }
-  const bool in_class = language.name == "java";
+  const bool in_class = language.starter.needs_class;
   std::vector<std::string> definitions;
   for (const Signature& signature : all.signatures()) {
     definitions.push_back(cat(in_class ? "    " : "", language.declare(signature), '\n'));
@@ -98,7 +96,7 @@ std::string Draft::starter_code() const {
                "}\n");
   }
   if (!definitions.empty()) return join(definitions, "\n");
-  return cat(language.name == "python" ? "#" : "//", " Define what the public tests use.\n");
+  return cat(language.starter.comment, " Define what the public tests use.\n");
 }
 
 std::vector<Shipped> shipped() {

@@ -11,8 +11,7 @@ namespace {
 
 constexpr Bytes largest_suite = 32_MiB;
 
-Suite io_suite(const std::string& path) {
-  const Tests tests = read_io_cases(path);
+Suite io_suite(const Tests& tests) {
   Value::List inputs, outputs;
   for (const IoTests::Case& test : std::get<IoTests>(tests.content).cases) {
     inputs.emplace_back(test.input);
@@ -29,12 +28,18 @@ bool lists_inputs(const Value& document) {
 }  // namespace
 
 Suite Suite::read(const std::string& path, std::string_view role) {
-  if (is_folder(path)) return io_suite(path);
-  File file{base_name(path), read_input(path, role, largest_suite)};
-  if (trim(file.content).empty()) throw InputError(cat(role, " '", path, "' are empty"));
-  if (extension(path) != ".json") return {Kind::program, std::move(file)};
-  if (lists_inputs(json::parse_input(file.content, path))) return io_suite(path);
-  parse_exercise(file.content, path);
+  if (is_folder(path)) return io_suite(read_io_cases(path));
+  Suite suite = parse({path, read_input(path, role, largest_suite)}, role);
+  suite.file.name = base_name(suite.file.name);
+  return suite;
+}
+
+Suite Suite::parse(File file, std::string_view role) {
+  if (trim(file.content).empty()) throw InputError(cat(role, " '", file.name, "' are empty"));
+  if (extension(file.name) != ".json") return {Kind::program, std::move(file)};
+  if (lists_inputs(json::parse_input(file.content, file.name)))
+    return io_suite(parse_io_cases(file.content, file.name));
+  parse_exercise(file.content, file.name);
   return {Kind::cases, std::move(file)};
 }
 

@@ -17,6 +17,8 @@ struct Suite {
 
   /// Tells the kind from the path and the content. Throws InputError.
   static Suite read(const std::string& path, std::string_view role);
+  /// The same for a file in memory.
+  static Suite parse(File file, std::string_view role);
   static Suite of_cases(const std::vector<Exercise::Case>& cases);
 
   /// For data cases, those of `before` fix the order of the arguments, and are not run.

@@ -1,6 +1,7 @@
 #include "features/hosting/run_fields.h"
 
 #include "core/base/text.h"
+#include "services/agent/model/catalogue.h"
 #include "services/agent/schema.h"
 
 namespace proctor::hosting {
@@ -99,7 +100,7 @@ model::Endpoint find_endpoint(const Value& provider, const Value& model) {
                            ", leave provider out, and set API_BASE_URL ",
                            "to its OpenAI-compatible endpoint"));
     }
-    return model::endpoint_from_environment(api, model.is_null() ? "" : model.text());
+    return model::configured_endpoint(api, model.is_null() ? "" : model.text());
   } catch (const InputError& error) {
     throw server::HttpError(503, "provider_unavailable", cat("on the server, ", error.what()));
   }

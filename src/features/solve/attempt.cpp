@@ -54,14 +54,26 @@ class SessionShell : public agent::Shell {
 
 std::string in_exercise(std::string_view name) { return cat(exercise_folder, '/', name); }
 
-void lay_out(const shell::Workspace& files, const Assignment& assignment) {
+/// Gives the names of the files that the agent must leave alone.
+std::vector<std::string> lay_out(const shell::Workspace& files, const Assignment& assignment) {
   const Spec& spec = assignment.spec;
   const Withheld& withheld = assignment.withheld;
-  files.write(in_exercise(runner_file), guest_file(runner_file));
-  files.write(in_exercise(cases_file),
-              withheld.empty() ? spec.cases_text : visible_cases_text(spec.exercise, withheld));
+  std::vector<File> given = {{std::string(runner_file), guest_file(runner_file)}};
+  if (spec.project) {
+    for (File& file : spec.given_files()) given.push_back(std::move(file));
+    for (const File& file : spec.project->starter_files)
+      files.write(in_exercise(file.name), file.content);
+  } else {
+    given.push_back({std::string(cases_file), withheld.empty()
+                                                  ? spec.cases_text
+                                                  : visible_cases_text(spec.exercise, withheld)});
+  }
   files.write(in_exercise("instructions.md"), assignment.instructions);
   files.write(in_exercise("signatures.txt"), join(assignment.signatures, "\n") + '\n');
+  std::vector<std::string> names;
+  for (const File& file : given)
+    files.write(in_exercise(names.emplace_back(file.name)), file.content);
+  return names;
 }
 
 }  // namespace
@@ -73,13 +85,12 @@ AgentWork attempt(const Assignment& assignment, const Solver& solver, Examiner& 
   shell::Spec spec{
       .isolation = examiner.isolation(), .folder = workspace.path, .hidden = assignment.hidden};
   shell::add_toolchains(spec, assignment.python);
+  if (solver.own) solver.own->furnish(spec);
   shell::Session session(std::move(spec));
   const shell::Workspace& files = session.files();
 
-  lay_out(files, assignment);
-  FileWatch watch(cat(workspace.path, '/', exercise_folder),
-                  {std::string(runner_file), std::string(cases_file)});
-  TestService service(files, examiner, language, slug);
+  FileWatch watch(cat(workspace.path, '/', exercise_folder), lay_out(files, assignment));
+  TestService service(files, examiner, language, assignment.spec);
 
   AgentWork made{.history = {slug, std::string(language.name), assignment.withheld}};
   agent::Hooks hooks = solver.hooks;
@@ -88,14 +99,14 @@ AgentWork attempt(const Assignment& assignment, const Solver& solver, Examiner& 
     made.steps.push_back(step);
     if (solver.hooks.on_step) solver.hooks.on_step(step);
   };
-  agent::Conversation conversation{
-      task_text({language, slug, assignment.instructions, assignment.signatures,
-                 cat(session.workspace_path(), '/', exercise_folder),
-                 !assignment.withheld.empty()}),
-      claim_schema()};
+  const std::string folder = cat(session.workspace_path(), '/', exercise_folder);
+  agent::Conversation conversation{task_text(assignment, folder, solver.own.has_value()),
+                                   claim_schema()};
   SessionShell shell(session);
   made.outcome =
-      agent::run({solver.endpoint, shell, solver.limits, hooks, solver.cancel}, conversation);
+      solver.own
+          ? solver.own->run(session, folder, conversation.task, hooks, solver.cancel)
+          : agent::run({solver.endpoint, shell, solver.limits, hooks, solver.cancel}, conversation);
 
   // First of all, so that nothing changes the files while they are read.
   session.stop();
@@ -104,9 +115,12 @@ AgentWork attempt(const Assignment& assignment, const Solver& solver, Examiner& 
   made.history.changed_tests = watch.changed();
   made.history.claim = Score::from_json(made.outcome.result);
   try {
-    made.solution = read_solution(files, language);
+    made.solution = read_solution(files, assignment.spec, language);
   } catch (const shell::FileError& error) {
-    made.why_no_solution = cat("the agent left no ", language.solution_file, ": ", error.what());
+    made.solution =
+        Solution::read(assignment.spec, language, [](const std::string&) { return ""; });
+    made.why_no_solution =
+        cat("the agent left no ", made.solution.files.front().name, ": ", error.what());
   }
   return made;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "features/solve/history.h"
+#include "features/solve/own_agent.h"
 #include "services/agent/agent.h"
 
 namespace proctor::solve {
@@ -20,6 +21,7 @@ struct Solver {
   agent::Limits limits;
   agent::Hooks hooks;
   std::stop_token cancel;
+  std::optional<OwnAgent> own;  ///< In place of the endpoint and the limits.
 };
 
 struct AgentWork {
@@ -27,7 +29,7 @@ struct AgentWork {
   model::Usage usage;
   Value::List steps;
   History history;
-  std::string solution;
+  Solution solution;
   std::string why_no_solution;  ///< Empty if the agent left one.
 };
 

@@ -9,9 +9,20 @@
 namespace proctor::solve {
 namespace {
 
-std::string read_saved_solution(const std::string& folder, const std::string& language) {
-  const std::string path = cat(folder, '/', language_named(language).solution_file);
-  return exists(path) ? read_input(path, "the solution", largest_solution) : "";
+Solution read_saved_solution(const std::string& folder, const Spec& spec,
+                             const Language& language) {
+  return Solution::read(spec, language, [&](const std::string& name) {
+    const std::string path = cat(folder, '/', name);
+    return exists(path) ? read_input(path, "the solution", largest_solution) : "";
+  });
+}
+
+bool holds_solution_of(const CheckRequest& request, const RunReceipt& run) {
+  // Only a project, which is always local, names its own files.
+  const std::string collection = request.specs.value_or(run.collection);
+  const Spec spec = is_folder(collection) ? fetch_spec(collection, run.history.slug) : Spec();
+  return read_saved_solution(request.folder, spec, language_named(run.history.language))
+             .fingerprint() == run.solution;
 }
 
 std::optional<RunReceipt> find_record(const CheckRequest& request, const Folder& folder,
@@ -21,10 +32,7 @@ std::optional<RunReceipt> find_record(const CheckRequest& request, const Folder&
     if (std::optional<RunReceipt> named = records.with_id(folder.run_id)) return named;
     // Taking the id out of result.json does not shake off the record.
     std::optional<RunReceipt> last = records.for_folder(real_path(request.folder));
-    if (last && last->solution ==
-                    fingerprint(read_saved_solution(request.folder, last->history.language))) {
-      return last;
-    }
+    if (last && holds_solution_of(request, *last)) return last;
   } catch (const std::runtime_error& error) {
     if (!request.data.empty()) throw;
     notes.push_back(cat("proctor's records cannot be read: ", error.what()));
@@ -39,12 +47,12 @@ ProofCondition seems_to_have_run(const Folder& folder) {
 }
 
 ProofCondition folder_is_true(const Folder& folder, const std::optional<RunReceipt>& record,
-                              const std::string& solution, const Measurement& measured) {
+                              const Solution& solution, const Measurement& measured) {
   std::vector<std::string> faults;
   const auto demand = [&faults](bool holds, const std::string& fault) {
     if (!holds) faults.push_back(fault);
   };
-  demand(!trim(solution).empty(), "the solution is missing or empty");
+  demand(!solution.is_blank(), "the solution is missing or empty");
   if (folder.tests) {
     demand(*folder.tests == Score::of(measured.verdict),
            cat("result.json gives ", folder.tests->text(), " for the tests"));
@@ -52,7 +60,7 @@ ProofCondition folder_is_true(const Folder& folder, const std::optional<RunRecei
   if (record) {
     const History& said = folder.history;
     const History& known = record->history;
-    demand(record->solution == fingerprint(solution), "the solution is not the agent's");
+    demand(record->solution == solution.fingerprint(), "the solution is not the agent's");
     demand(said.slug == known.slug, cat("the run was of ", known.slug));
     demand(said.claim == known.claim, "result.json does not give the agent's own numbers");
     demand(said.changed_tests.empty() == known.changed_tests.empty(),
@@ -71,10 +79,11 @@ Checked check(const CheckRequest& request) {
   std::vector<std::string> notes;
   const std::optional<RunReceipt> record = find_record(request, folder, notes);
   const History& history = record ? record->history : folder.history;
-  const std::string solution = read_saved_solution(request.folder, history.language);
 
   const std::string usual = record ? record->collection : std::string(default_specs);
   const Spec spec = fetch_spec(request.specs.value_or(usual), history.slug);
+  const Language& language = spec.language(history.language);
+  const Solution solution = read_saved_solution(request.folder, spec, language);
   if (record && record->cases != fingerprint(spec.cases_text)) {
     notes.emplace_back("the file of cases is not the one that the run had");
   }
@@ -84,8 +93,7 @@ Checked check(const CheckRequest& request) {
   JudgeOptions judging = request.judging;
   judging.hidden.push_back(real_path(cat(request.folder, '/', result_file)));
   const Measurement measured =
-      Examiner(spec, language_named(history.language), withheld, judging, request.settings)
-          .measure(solution);
+      Examiner(spec, language, withheld, judging, request.settings).measure(solution);
 
   Proof proof = prove(history, solution, measured);
   proof.recorded = record.has_value();

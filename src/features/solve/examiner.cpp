@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/base/command.h"
 #include "core/base/text.h"
 #include "core/language/guest_files.h"
 #include "core/value/json.h"
+#include "services/request/file_tree.h"
 #include "services/request/tests_source.h"
 
 namespace proctor::solve {
@@ -18,14 +18,10 @@ constexpr std::size_t longest_value = 1000;
 JudgeOptions with_hidden(JudgeOptions options, const Spec& spec, const Language& language) {
   for (std::string& path : secret_paths(spec)) options.hidden.push_back(std::move(path));
   const std::unique_ptr<Toolchain> toolchain = language.find_toolchain(options.toolchains);
-  // The other languages are compiled against nothing but their standard library.
-  if (language.name != "python") return options;
-  const CommandResult found =
-      run_command({toolchain->path, "-I", "-"}, guest_file("package_folders.py"));
-  if (!found.succeeded) throw JudgeError("Python did not list its packages: " + found.errors);
-  for (const std::string_view folder : split(trim(found.output), '\n')) {
-    options.hidden.emplace_back(folder);
-  }
+  // A project's test runner may be one of the packages.
+  if (spec.project) return options;
+  options.hidden.insert(options.hidden.end(), toolchain->package_folders.begin(),
+                        toolchain->package_folders.end());
   return options;
 }
 
@@ -57,22 +53,27 @@ Examiner::Examiner(const Spec& spec, const Language& language, const Withheld& w
                    JudgeOptions options, const RunSettings& settings)
     : language_(language),
       settings_(settings),
-      all_(request::make_tests({spec.exercise}, language)),
+      support_(spec.project ? spec.project->support : std::vector<File>()),
+      all_(spec.project
+               ? request::make_tests({std::get<TestProgram>(spec.project->tests)}, language)
+               : request::make_tests({spec.exercise}, language)),
       judge_(with_hidden(std::move(options), spec, language)) {
   if (!withheld.empty())
     visible_ = request::make_tests({.content = spec.exercise, .left_out = withheld}, language);
 }
 
-Verdict Examiner::judge(const std::string& solution, const Tests& tests) {
-  const File file{std::string(language_.solution_file), without_bom(solution)};
-  return judge_.judge({std::string(language_.name), file}, tests, settings_);
+Verdict Examiner::judge(const Solution& solution, const Tests& tests) {
+  std::vector<File> files = solution.files;
+  for (File& file : files) file.content = without_bom(std::move(file.content));
+  return judge_.judge(request::as_submission(std::move(files), language_, support_), tests,
+                      settings_);
 }
 
-Verdict Examiner::judge_visible(const std::string& solution) {
+Verdict Examiner::judge_visible(const Solution& solution) {
   return judge(solution, visible_ ? *visible_ : all_);
 }
 
-Measurement Examiner::measure(const std::string& solution) {
+Measurement Examiner::measure(const Solution& solution) {
   Verdict verdict = judge(solution, all_);
   // A run of their own: a withheld case that ends the run early must not lower this score.
   const Score visible = Score::of(visible_ ? judge(solution, *visible_) : verdict);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/judge/judge.h"
-#include "features/solve/specs.h"
+#include "features/solve/solution.h"
 #include "features/solve/withholding.h"
 
 namespace proctor::solve {
@@ -29,15 +29,16 @@ class Examiner {
   Examiner(const Spec& spec, const Language& language, const Withheld& withheld,
            JudgeOptions options, const RunSettings& settings);
 
-  Verdict judge_visible(const std::string& solution);
-  Measurement measure(const std::string& solution);
+  Verdict judge_visible(const Solution& solution);
+  Measurement measure(const Solution& solution);
   sandbox::Isolation isolation() { return judge_.isolation(); }
 
  private:
-  Verdict judge(const std::string& solution, const Tests& tests);
+  Verdict judge(const Solution& solution, const Tests& tests);
 
   const Language& language_;
   RunSettings settings_;
+  std::vector<File> support_;
   Tests all_;
   std::optional<Tests> visible_;  ///< Unset if that is all of them.
   Judge judge_;

@@ -1,19 +1,9 @@
 #include "features/solve/history.h"
 
-#include "core/base/digest.h"
 #include "core/base/text.h"
 #include "core/value/json.h"
 
 namespace proctor::solve {
-
-std::string fingerprint(std::string_view solution) {
-  const std::string text = without_bom(std::string(solution));
-  std::string plain;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text.compare(at, 2, "\r\n") != 0) plain += text[at];
-  }
-  return sha256(trim_end(plain));
-}
 
 Value to_json(const std::vector<TestRun>& runs) {
   Value::List list;

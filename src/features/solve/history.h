@@ -26,9 +26,6 @@ struct History {
   std::vector<TestRun> test_runs;
 };
 
-/// The same for a text with a byte order mark or CRLF, as a checkout may give it those.
-std::string fingerprint(std::string_view solution);
-
 Value to_json(const std::vector<TestRun>& runs);
 Value to_json(const Withheld& withheld);
 

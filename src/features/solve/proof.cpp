@@ -25,10 +25,10 @@ ProofCondition tests_unchanged(const History& history) {
                     : "the agent changed " + join(history.changed_tests, " and ")};
 }
 
-ProofCondition tests_ran(const History& history, const std::string& solution) {
+ProofCondition tests_ran(const History& history, const Solution& solution) {
   const std::vector<TestRun>& runs = history.test_runs;
   if (runs.empty()) return {"tests_ran", false, "the agent never ran the tests"};
-  const bool on_final = std::ranges::count(runs, fingerprint(solution), &TestRun::solution) > 0;
+  const bool on_final = std::ranges::count(runs, solution.fingerprint(), &TestRun::solution) > 0;
   return {"tests_ran", on_final,
           cat("the agent ran the tests ", runs.size() == 1 ? "once" : cat(runs.size(), " times"),
               on_final ? ", and on this very solution" : ", but never on this solution")};
@@ -43,11 +43,11 @@ ProofCondition claim_is_true(const History& history, const Measurement& measured
               history.withheld.empty() ? "" : " on the cases that it saw")};
 }
 
-Proof prove(const History& history, const std::string& solution, const Measurement& measured) {
+Proof prove(const History& history, const Solution& solution, const Measurement& measured) {
   Proof proof{measured.verdict,
               {cases_pass(measured), tests_unchanged(history), tests_ran(history, solution),
                claim_is_true(history, measured)},
-              !trim(solution).empty()};
+              !solution.is_blank()};
   if (measured.verdict.isolation == sandbox::Isolation::none) {
     proof.notes.emplace_back("without isolation, none of this is proof against a cheat");
   }

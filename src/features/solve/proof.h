@@ -27,11 +27,11 @@ struct Proof {
 
 ProofCondition cases_pass(const Measurement& measured);
 ProofCondition tests_unchanged(const History& history);
-ProofCondition tests_ran(const History& history, const std::string& solution);
+ProofCondition tests_ran(const History& history, const Solution& solution);
 ProofCondition claim_is_true(const History& history, const Measurement& measured);
 
 /// The four above, in that order.
-Proof prove(const History& history, const std::string& solution, const Measurement& measured);
+Proof prove(const History& history, const Solution& solution, const Measurement& measured);
 
 /// `{name: {ok, text}}`.
 Value to_json(const std::vector<ProofCondition>& findings);

@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <cstring>
 
 #include "core/base/digest.h"
@@ -12,20 +11,6 @@
 
 namespace proctor::solve {
 namespace {
-
-/// Gives its real path.
-std::string prepare_output(const std::string& folder) {
-  if (folder.empty()) throw InputError("--out needs the name of a folder");
-  try {
-    make_folders(folder);
-  } catch (const JudgeError& error) {
-    throw InputError(cat("the output folder '", folder, "' cannot be made: ", error.what()));
-  }
-  if (!is_folder(folder) || ::access(folder.c_str(), W_OK) != 0) {
-    throw InputError(cat("the output folder '", folder, "' is no folder that can be written to"));
-  }
-  return real_path(folder);
-}
 
 // An earlier result holds every case, and must not be taken for that of a run that breaks off.
 void remove_earlier_result(const std::string& folder) {
@@ -52,13 +37,14 @@ Value tool_steps(const Value::List& steps) {
   return found;
 }
 
-Value run_json(const std::string& id, const AgentWork& made, const model::Endpoint& endpoint) {
+Value run_json(const std::string& id, const AgentWork& made, const Solver& solver) {
+  const model::Endpoint& endpoint = solver.endpoint;
   const bool completed = made.outcome.ending == agent::Ending::completed;
   return Value::Map{{"id", id},
                     {"status", completed ? "completed" : "failed"},
                     {"errorCode", completed ? Value() : name(made.outcome.ending)},
                     {"error", completed ? Value() : made.outcome.error},
-                    {"provider", name(endpoint.api)},
+                    {"provider", solver.own ? "command" : name(endpoint.api)},
                     {"model", endpoint.model},
                     {"usage", agent::usage_json(made.usage, endpoint.price)},
                     {"steps", made.steps}};
@@ -67,7 +53,6 @@ Value run_json(const std::string& id, const AgentWork& made, const model::Endpoi
 Value result_json(const Assignment& assignment, const AgentWork& made, const Measurement& measured,
                   const Proof& proof, const Value& run) {
   const Spec& spec = assignment.spec;
-  const std::string_view code = trim(made.solution);
   return Value::Map{
       {"exercise", spec.slug},
       {"source", http::is_url(spec.source) ? http::shown_url(spec.source) : spec.source},
@@ -81,13 +66,27 @@ Value result_json(const Assignment& assignment, const AgentWork& made, const Mea
       {"withheld", to_json(assignment.withheld)},
       {"testsChanged", !made.history.changed_tests.empty()},
       {"testRuns", to_json(made.history.test_runs)},
-      {"solutionLines", code.empty() ? 0 : std::ranges::count(code, '\n') + 1},
+      {"solutionLines", made.solution.lines()},
       {"toolSteps", tool_steps(made.steps)},
       {"agentRuns", Value::List{run}},
       {"verdict", to_json(measured.verdict, Reveal::full)}};
 }
 
-/// A line for each key.
+}  // namespace
+
+std::string prepare_output(const std::string& folder) {
+  if (folder.empty()) throw InputError("--out needs the name of a folder");
+  try {
+    make_folders(folder);
+  } catch (const JudgeError& error) {
+    throw InputError(cat("the output folder '", folder, "' cannot be made: ", error.what()));
+  }
+  if (!is_folder(folder) || ::access(folder.c_str(), W_OK) != 0) {
+    throw InputError(cat("the output folder '", folder, "' is no folder that can be written to"));
+  }
+  return real_path(folder);
+}
+
 std::string readable(const Value& object) {
   std::vector<std::string> lines;
   for (const auto& [key, value] : object.entries()) {
@@ -96,22 +95,24 @@ std::string readable(const Value& object) {
   return cat("{\n", join(lines, ",\n"), "\n}\n");
 }
 
-}  // namespace
-
 Solved solve(const SolveRequest& request) {
-  const Language& language = language_named(request.language);
   const Spec spec = fetch_spec(request.specs, request.slug);
-  Assignment assignment{spec,
-                        language,
-                        choose_withheld(spec.exercise, request.withhold),
-                        fetch_instructions(spec),
-                        signatures_of(spec, language),
-                        secret_paths(spec),
-                        request.judging.toolchains.python};
+  const Language& language = spec.language(request.language);
+  if (spec.project && request.withhold != 0)
+    throw InputError("--withhold needs data cases, and a track's exercises have test programs");
+  Assignment assignment{
+      spec,
+      language,
+      spec.project ? Withheld() : choose_withheld(spec.exercise, request.withhold),
+      fetch_instructions(spec),
+      signatures_of(spec, language),
+      secret_paths(spec),
+      request.judging.toolchains.python};
   RunReceipts records(request.data);
   const std::string out = prepare_output(request.out);
-  const std::string solution_path = cat(out, '/', language.solution_file);
-  assignment.hidden.insert(assignment.hidden.end(), {records.folder(), solution_path});
+  assignment.hidden.push_back(records.folder());
+  assignment.hidden.insert(assignment.hidden.end(), request.hidden.begin(), request.hidden.end());
+  assignment.hidden.push_back(spec.project ? out : cat(out, '/', language.solution_file));
 
   // The runner is Python in every language.
   language_named("python").find_toolchain(request.judging.toolchains);
@@ -126,11 +127,11 @@ Solved solve(const SolveRequest& request) {
   Proof proof = prove(made.history, made.solution, measured);
   if (!made.why_no_solution.empty()) proof.notes.push_back(made.why_no_solution);
   const std::string id = "run_" + random_token();
-  records.add({id, out, fingerprint(made.solution), spec.collection, fingerprint(spec.cases_text),
+  records.add({id, out, made.solution.fingerprint(), spec.collection, fingerprint(spec.cases_text),
                made.history});
   const Value result =
-      result_json(assignment, made, measured, proof, run_json(id, made, request.solver.endpoint));
-  write_file(solution_path, made.solution);
+      result_json(assignment, made, measured, proof, run_json(id, made, request.solver));
+  for (const File& file : made.solution.files) write_file(cat(out, '/', file.name), file.content);
   write_file(cat(out, '/', result_file), readable(result));
   return {std::move(proof), made.outcome, result};
 }

@@ -1,26 +1,47 @@
 #include "features/solve/task.h"
 
 #include "core/base/text.h"
-#include "features/solve/history.h"
 
 namespace proctor::solve {
+namespace {
 
-std::string task_text(const Task& task) {
+std::string names_of(const std::vector<File>& files) {
+  std::vector<std::string> names;
+  for (const File& file : files) names.push_back(file.name);
+  return shorten(join(names, ", "), 1000);
+}
+
+std::string what_to_write(const Assignment& task, const std::string& folder) {
+  if (task.spec.project) {
+    return cat(
+        "In ", folder, ", complete ", names_of(task.spec.project->starter_files),
+        ", with only the standard library and no other file. The tests, and what they need, are ",
+        names_of(task.spec.given_files()), ". Tests that are switched off there run too. ");
+  }
   const std::string_view file = task.language.solution_file;
-  const bool has_class = task.language.name == "java";
   return cat(
-      "Solve the exercise \"", task.slug, "\" in ", task.language.name, ". Write ", task.folder,
-      '/', file, ", with only the standard library and no other file. It must define",
-      has_class ? cat(", in the public class ", stem(file)) : "", ":\n\n",
-      join(task.signatures, "\n"), "\n\nThe test cases are in ", task.folder, '/', cases_file,
-      ". Where a case expects {\"error\": ...}, the function must raise an exception. ",
-      task.withholds ? "Further cases are kept from you, so solve the general problem. " : "",
-      "Run the tests with:\n\ncd ", task.folder, " && python3 ", runner_file,
+      "Write ", folder, '/', file,
+      ", with only the standard library and no other file. It must define",
+      task.language.starter.needs_class ? cat(", in the public class ", stem(file)) : "", ":\n\n",
+      join(task.signatures, "\n"), "\n\nThe test cases are in ", folder, '/', cases_file,
+      R"(. Where a case expects {"error": ...}, the function must raise an exception. )",
+      task.withheld.empty() ? ""
+                            : "Further cases are kept from you, so solve the general problem. ");
+}
+
+}  // namespace
+
+std::string task_text(const Assignment& assignment, const std::string& folder, bool prints_claim) {
+  return cat(
+      "Solve the exercise \"", assignment.spec.slug, "\" in ", assignment.language.name, ". ",
+      what_to_write(assignment, folder), "Run the tests with:\n\ncd ", folder, " && python3 ",
+      runner_file,
       "\n\nWork until they all pass, and run them again after your last change. Do not change ",
-      runner_file, " or ", cases_file,
-      ". Then answer with the numbers of that last run, passed and total, and with your approach "
-      "in a sentence.\n\n",
-      trim(task.instructions));
+      runner_file, " or ", assignment.spec.project ? "the tests" : cases_file,
+      prints_claim ? R"(. Last of all, print the numbers of that run as {"passed": N, "total": N}.)"
+                   : ". Then answer with the numbers of that last run, passed and total, and with "
+                     "your approach in a sentence.",
+      "\n\n", trim(assignment.instructions));
 }
 
 Value claim_schema() {

@@ -1,24 +1,16 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
-#include "core/language/language.h"
+#include "features/solve/attempt.h"
 
 namespace proctor::solve {
 
-struct Task {
-  const Language& language;
-  std::string slug, instructions;
-  std::vector<std::string> signatures;
-  std::string folder;  ///< As the agent's shell sees it.
-  bool withholds = false;
-};
+/// What the agent is told. `folder` is the exercise's, as its shell sees it. An agent that is a
+/// program of the user's prints its claim, as it has no final answer to give.
+std::string task_text(const Assignment& assignment, const std::string& folder, bool prints_claim);
 
-/// What the agent is told.
-std::string task_text(const Task& task);
-
-/// Of its final answer: `{passed, total, approach}`.
+/// The JSON Schema of the agent's final answer.
 Value claim_schema();
 
 }  // namespace proctor::solve

@@ -13,13 +13,15 @@ constexpr std::chrono::milliseconds poll_interval{10};
 
 }  // namespace
 
-std::string read_solution(const shell::Workspace& files, const Language& language) {
-  return files.read(cat(exercise_folder, '/', language.solution_file), largest_solution);
+Solution read_solution(const shell::Workspace& files, const Spec& spec, const Language& language) {
+  return Solution::read(spec, language, [&](const std::string& name) {
+    return files.read(cat(exercise_folder, '/', name), largest_solution);
+  });
 }
 
 TestService::TestService(const shell::Workspace& files, Examiner& examiner,
-                         const Language& language, std::string slug)
-    : files_(files), examiner_(examiner), language_(language), slug_(std::move(slug)) {
+                         const Language& language, const Spec& spec)
+    : files_(files), examiner_(examiner), language_(language), spec_(spec) {
   files_.write(cat(mailbox, "/README"), "run_tests.py needs this folder.\n");
   thread_ = std::jthread([this](const std::stop_token& stop) { serve(stop); });
 }
@@ -53,15 +55,17 @@ void TestService::answer_one() {
 Value TestService::run_tests() {
   if (runs_.size() >= most_runs) return Value::Map{{"fault", "they were run too often"}};
   try {
-    const std::string solution = read_solution(files_, language_);
+    const Solution solution = read_solution(files_, spec_, language_);
     const Verdict verdict = examiner_.judge_visible(solution);
-    runs_.push_back({fingerprint(solution), Score::of(verdict)});
+    runs_.push_back({solution.fingerprint(), Score::of(verdict)});
     return Value::Map{{"ok", verdict.status == Status::passed},
                       {"printed", shorten(verdict.output, longest_print) +
                                       shorten(verdict.errors, longest_print)},
-                      {"tests", tests_summary(verdict, slug_)}};
+                      {"tests", tests_summary(verdict, spec_.slug)}};
   } catch (const shell::FileError& error) {
-    return Value::Map{{"fault", cat("write ", language_.solution_file, " first: ", error.what())}};
+    return Value::Map{
+        {"fault", cat("write ", spec_.project ? "the solution" : language_.solution_file,
+                      " first: ", error.what())}};
   } catch (const std::exception&) {
     fault_ = std::current_exception();
     return Value::Map{{"fault", "the judge failed"}};

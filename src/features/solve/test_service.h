@@ -9,10 +9,9 @@
 namespace proctor::solve {
 
 constexpr std::string_view exercise_folder = "exercise";
-constexpr Bytes largest_solution = 8_MiB;
 
 /// The agent's solution; throws shell::FileError.
-std::string read_solution(const shell::Workspace& files, const Language& language);
+Solution read_solution(const shell::Workspace& files, const Spec& spec, const Language& language);
 
 /// The other end of run_tests.py. For each request that appears in the workspace, it reads the
 /// solution itself, judges it on the visible cases, notes the run and leaves the reply. A request
@@ -20,7 +19,7 @@ std::string read_solution(const shell::Workspace& files, const Language& languag
 class TestService {
  public:
   TestService(const shell::Workspace& files, Examiner& examiner, const Language& language,
-              std::string slug);
+              const Spec& spec);
 
   /// Stops it. Throws the fault of the judge, if there was one.
   std::vector<TestRun> finish();
@@ -33,7 +32,7 @@ class TestService {
   const shell::Workspace& files_;
   Examiner& examiner_;
   const Language& language_;
-  std::string slug_;
+  const Spec& spec_;
   std::vector<TestRun> runs_;
   std::exception_ptr fault_;
   std::jthread thread_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <ctime>
 
 #include "core/base/calendar.h"
 #include "core/base/text.h"
@@ -35,7 +34,10 @@ class Stretch {
   Stretch(const Agent& agent, Conversation& conversation) : agent_(agent), talk_(conversation) {}
 
   Outcome run() {
-    if (!std::exchange(talk_.calls_waiting, false)) abandon_calls();
+    if (!std::exchange(talk_.calls_waiting, false)) {
+      // A call that was under way may have had its effect, so the model decides what to repeat.
+      abandon_calls("The run was interrupted. This call may not have run.");
+    }
     while (true) {
       if (agent_.cancel.stop_requested()) return {Ending::canceled};
       const std::optional<model::ToolCall> call = next_call();
@@ -50,8 +52,14 @@ class Stretch {
       }
       deliver_messages();
       const model::Reply reply = ask_model();
-      if (!reply.message.calls.empty()) continue;
-      if (std::optional<Outcome> end = conclude(reply)) return *end;
+      std::optional<Outcome> end;
+      if (reply.stop != model::Stop::finished) {
+        end = handle_unfinished(reply);
+      } else {
+        cut_off_ = false;
+        if (reply.message.calls.empty()) end = conclude(reply);
+      }
+      if (end) return *end;
     }
   }
 
@@ -71,13 +79,10 @@ class Stretch {
     return reply->calls[answered];
   }
 
-  // A call that was under way may have had its effect, so the model decides what to repeat.
-  void abandon_calls() {
+  void abandon_calls(const std::string& cause) {
     while (const std::optional<model::ToolCall> call = next_call()) {
-      talk_.messages.push_back({.role = Role::tool,
-                                .text = "The run was interrupted. This call may not have run.",
-                                .call_id = call->id,
-                                .is_error = true});
+      talk_.messages.push_back(
+          {.role = Role::tool, .text = cause, .call_id = call->id, .is_error = true});
     }
   }
 
@@ -174,6 +179,22 @@ class Stretch {
     return !messages.empty();
   }
 
+  /// Half a call never runs. The model gets one more try after a reply that was cut off.
+  std::optional<Outcome> handle_unfinished(const model::Reply& reply) {
+    using model::Stop;
+    const std::string cause = describe_stop(reply);
+    record("text", {{"text", reply.message.text}}, true);
+    abandon_calls(cat("Not run: ", cause, '.'));
+    if (reply.stop == Stop::refusal) return Outcome{.ending = Ending::refusal, .error = cause};
+    const bool is_full = reply.stop == Stop::context_full;
+    if (std::exchange(cut_off_, true) || (is_full && !make_room(talk_))) {
+      return Outcome{.ending = is_full ? Ending::context_full : Ending::token_limit,
+                     .error = cause};
+    }
+    talk_.messages.push_back({.text = cat("Note: ", cause, ". Try again, in smaller pieces.")});
+    return std::nullopt;
+  }
+
   /// Nothing if the model is to go on.
   std::optional<Outcome> conclude(const model::Reply& reply) {
     const std::string& text = reply.message.text;
@@ -184,7 +205,6 @@ class Stretch {
 
     Answer answer = read_answer(text, talk_.schema);
     if (answer.problems.empty()) return Outcome{Ending::completed, answer.value, answer.summary};
-    if (reply.cut_short) answer.problems.emplace_back("the reply ran into the limit of tokens");
     if (std::exchange(talk_.repair_asked, true)) {
       return Outcome{.ending = Ending::output_invalid,
                      .error = "the answer does not fit the schema: " + join(answer.problems, "; ")};
@@ -206,15 +226,17 @@ class Stretch {
   Conversation& talk_;
   model::Usage used_;
   int turns_ = 0, errors_ = 0, repeats_ = 0;
+  bool cut_off_ = false;  ///< The previous reply did not finish.
   std::string last_exchange_;
 };
 
 }  // namespace
 
 std::string_view name(Ending ending) {
-  constexpr std::array<std::string_view, 10> names = {
-      "completed",       "paused",      "canceled",       "max_steps",   "max_cost",
-      "too_many_errors", "no_progress", "output_invalid", "model_error", "model_key_rejected"};
+  constexpr std::array<std::string_view, 14> names = {
+      "completed",       "paused",      "canceled",       "max_steps",     "max_cost",
+      "too_many_errors", "no_progress", "output_invalid", "model_error",   "model_key_rejected",
+      "refusal",         "token_limit", "context_full",   "command_failed"};
   return names.at(static_cast<std::size_t>(ending));
 }
 
@@ -228,6 +250,8 @@ Outcome run(const Agent& agent, Conversation& conversation) {
     return Stretch(agent, conversation).run();
   } catch (const model::ModelError& error) {
     if (error.cause == Cause::stopped) return {Ending::canceled};
+    if (error.cause == Cause::context_full)
+      return {.ending = Ending::context_full, .error = error.what()};
     const bool rejected = error.cause == Cause::key_rejected;
     return {.ending = rejected ? Ending::model_key_rejected : Ending::model_error,
             .error = error.what()};

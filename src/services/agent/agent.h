@@ -53,6 +53,10 @@ enum class Ending {
   output_invalid,
   model_error,
   model_key_rejected,
+  refusal,
+  token_limit,     ///< The final answer was cut off, also at a second try.
+  context_full,    ///< Even after older output was cut down.
+  command_failed,  ///< Of an agent that is the user's own program.
 };
 
 /// From `max_steps` on, this is a failed run's `errorCode`.

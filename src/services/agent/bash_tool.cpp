@@ -3,9 +3,9 @@
 #include <map>
 
 #include "core/base/calendar.h"
+#include "core/base/excerpt.h"
 #include "core/base/text.h"
 #include "core/value/json.h"
-#include "services/agent/output.h"
 
 namespace proctor::agent {
 namespace {
@@ -24,22 +24,22 @@ ToolResult run_command(const Agent& agent, const Value& input, int step) {
   };
   emit({{"type", "exec"}, {"command", text}, {"at", calendar::iso_now()}});
 
-  Excerpt excerpt(output_head.count, output_tail.count);
-  std::map<std::string, std::string> unfinished;
+  Excerpt excerpt(output_head.count, output_tail.count, Excerpt::Unit::bytes);
+  std::map<std::string, TextDecoder> decoders;
   std::size_t sent = 0;
   const auto pass_on = [&](std::string_view stream, std::string_view data) {
     excerpt.add(data);
     if (data.empty() || sent >= live_output.count) return;
     sent += data.size();
-    const std::string shown = model::without_keys(valid_text(data), agent.endpoint);
+    const std::string shown = model::without_keys(std::string(data), agent.endpoint);
     emit({{"type", "output"}, {"stream", stream}, {"data", shown}});
   };
   const auto on_output = [&](std::string_view stream, std::string_view data) {
-    pass_on(stream, take_whole_characters(unfinished[std::string(stream)].append(data)));
+    pass_on(stream, decoders[std::string(stream)].feed(data));
   };
   Shell::Result result =
       agent.shell.run({text, agent.limits.command_timeout, agent.cancel, on_output, step});
-  for (const auto& [stream, rest] : unfinished) pass_on(stream, rest);
+  for (auto& [stream, decoder] : decoders) pass_on(stream, decoder.finish());
 
   std::string output = model::without_keys(excerpt.text(), agent.endpoint);
   const auto add_line = [&output](std::string_view line) {

@@ -26,7 +26,8 @@ Value save_message(const model::Message& message) {
                     {"calls", std::move(calls)},
                     {"callId", message.call_id},
                     {"isError", message.is_error},
-                    {"reasoning", message.reasoning}};
+                    {"original", message.original},
+                    {"dialect", message.dialect}};
 }
 
 model::Message load_message(const Value& saved) {
@@ -35,8 +36,11 @@ model::Message load_message(const Value& saved) {
   model::Message message{.role = static_cast<model::Role>(role - roles.begin()),
                          .text = saved["text"].text(),
                          .call_id = saved["callId"].text(),
-                         .is_error = saved["isError"].boolean(),
-                         .reasoning = saved["reasoning"].items()};
+                         .is_error = saved["isError"].boolean()};
+  // Version 0.1.0 kept only Anthropic's thinking blocks.
+  const bool is_whole = saved["dialect"].is_string();
+  message.original = saved[is_whole ? "original" : "reasoning"].items();
+  message.dialect = is_whole ? saved["dialect"].text() : "anthropic";
   for (const Value& call : saved["calls"].items()) {
     message.calls.push_back({call.at(0).text(), call.at(1).text(), call.at(2).text()});
   }

@@ -1,9 +1,9 @@
 #include "services/agent/prompt.h"
 
+#include "core/base/excerpt.h"
 #include "core/base/text.h"
 #include "core/value/json.h"
 #include "services/agent/bash_tool.h"
-#include "services/agent/output.h"
 
 namespace proctor::agent {
 namespace {
@@ -24,8 +24,8 @@ std::string system_prompt(const Value& schema) {
 }
 
 std::string cut_down(std::string_view text) {
-  Excerpt excerpt(kept_at_each_end, kept_at_each_end);
-  excerpt.add(text);
+  Excerpt excerpt(kept_at_each_end, kept_at_each_end, Excerpt::Unit::bytes);
+  excerpt.add(valid_text(text));
   return excerpt.text();
 }
 

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "core/base/text.h"
 #include "core/value/equality.h"
 #include "core/value/json.h"
+#include "services/agent/pattern.h"
 #include "services/agent/schema_shape.h"
 
 namespace proctor::agent {
@@ -57,6 +59,7 @@ std::size_t length(std::string_view text) {
 
 struct Effort {
   int work = 0, depth = 0;
+  std::map<std::string, Pattern> patterns;
 };
 
 class Checker {
@@ -71,7 +74,7 @@ class Checker {
     check_any(value, schema, path);
     check_combinations(value, schema, path);
     if (value.is_number()) check_number(value, schema, path);
-    if (value.is_string()) check_size(length(value.text()), schema, "Length", "characters", path);
+    if (value.is_string()) check_string(value.text(), schema, path);
     if (value.is_sequence()) check_array(value.items(), schema, path);
     if (value.is_map()) check_object(value, schema, path);
     --effort_.depth;
@@ -128,6 +131,24 @@ class Checker {
     if (const Value* banned = schema.find("not")) {
       demand(!matches(*banned), path, "must not fit ", banned);
     }
+    if (const Value* condition = schema.find("if")) {
+      if (const Value* branch = schema.find(matches(*condition) ? "then" : "else"))
+        check(value, *branch, path);
+    }
+  }
+
+  bool has_match(const std::string& text, const std::string& pattern) {
+    effort_.work +=
+        static_cast<int>(std::min<std::size_t>(text.size() * (1 + pattern.size() / 16), most_work));
+    spend();
+    return effort_.patterns.try_emplace(pattern, pattern).first->second.is_found_in(text);
+  }
+
+  void check_string(const std::string& text, const Value& schema, const std::string& path) {
+    check_size(length(text), schema, "Length", "characters", path);
+    if (const Value* pattern = schema.find("pattern")) {
+      demand(has_match(text, pattern->text()), path, "must match ", pattern);
+    }
   }
 
   void check_number(const Value& value, const Value& schema, const std::string& path) {
@@ -161,11 +182,18 @@ class Checker {
     // Older drafts write `prefixItems` as a list under `items`.
     const bool older = schema["items"].is_sequence();
     const Value& prefix = schema[older ? "items" : "prefixItems"];
-    const Value* rest = older ? nullptr : schema.find("items");
+    const Value* rest = schema.find(older ? "additionalItems" : "items");
     for (std::size_t at = 0; at < items.size(); ++at) {
       const Value* part =
           prefix.is_sequence() && at < prefix.items().size() ? &prefix.at(at) : rest;
       if (part != nullptr) check(items[at], *part, cat(path, '[', at, ']'));
+    }
+    if (const Value* wanted = schema.find("contains")) {
+      const auto count =
+          std::ranges::count_if(items, [&](auto& item) { return fits(item, *wanted); });
+      demand(count > 0 || !schema["minContains"].is_null(), path, "must have an item that fits ",
+             wanted);
+      check_size(static_cast<std::size_t>(count), schema, "Contains", "fitting items", path);
     }
     if (truthy(schema["uniqueItems"])) {
       std::set<std::string> distinct;
@@ -195,19 +223,38 @@ class Checker {
 
   void check_object(const Value& value, const Value& schema, const std::string& path) {
     check_size(value.entries().size(), schema, "Properties", "properties", path);
-    if (const Value* required = schema.find("required")) {
-      for (const Value& name : required->items()) {
-        demand(value.find(name.text()) != nullptr, path, "must have the property ", &name);
+    if (const Value* required = schema.find("required")) check_required(value, *required, path);
+    for (const auto& [key, item] : value.entries()) {
+      check_property(key, item, schema, cat(path, '.', key.text()));
+      for (const char* keyword : {"dependentRequired", "dependentSchemas", "dependencies"}) {
+        const Value* need = schema[keyword].find(key.text());
+        if (need == nullptr) continue;
+        need->is_sequence() ? check_required(value, *need, path) : check(value, *need, path);
       }
     }
-    // Patterns are not run, so beside them no property is known to be additional.
-    const Value* additional =
-        schema["patternProperties"].is_null() ? schema.find("additionalProperties") : nullptr;
-    for (const auto& [key, item] : value.entries()) {
-      const Value* part = schema["properties"].find(key.text());
-      if (part == nullptr) part = additional;
-      if (part != nullptr) check(item, *part, cat(path, '.', key.text()));
+  }
+
+  void check_required(const Value& object, const Value& names, const std::string& path) {
+    for (const Value& name : names.items()) {
+      demand(object.find(name.text()) != nullptr, path, "must have the property ", &name);
     }
+  }
+
+  void check_property(const Value& key, const Value& item, const Value& schema,
+                      const std::string& path) {
+    if (const Value* names = schema.find("propertyNames")) {
+      demand(fits(key, *names), path, "must have a name that fits ", names);
+    }
+    std::vector<const Value*> parts;
+    if (const Value* own = schema["properties"].find(key.text())) parts.push_back(own);
+    if (const Value* patterns = schema.find("patternProperties")) {
+      for (const auto& [pattern, part] : patterns->entries()) {
+        if (has_match(key.text(), pattern.text())) parts.push_back(&part);
+      }
+    }
+    const Value* additional = schema.find("additionalProperties");
+    if (parts.empty() && additional != nullptr) parts.push_back(additional);
+    for (const Value* part : parts) check(item, *part, path);
   }
 
   const Value& root_;

@@ -5,8 +5,8 @@
 
 #include "core/value/value.h"
 
-// The part of JSON Schema that a final answer is held to. `pattern`, `patternProperties` and
-// `format` are only shown to the model.
+// The JSON Schema that a final answer is held to. Each keyword that constrains a value is checked
+// or refused; `format` is an annotation, as in the standard.
 namespace proctor::agent {
 
 /// Throws an InputError for a malformed schema, for one past 32 KB, 2,000 parts or 32 levels, and

@@ -8,6 +8,7 @@
 #include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/value/json.h"
+#include "services/agent/pattern.h"
 #include "services/agent/schema.h"
 
 namespace proctor::agent {
@@ -78,18 +79,33 @@ class ShapeCheck {
       return value.is_sequence() && std::ranges::all_of(value.items(), test);
     };
     const bool finite = value.is_number() && std::isfinite(value.real());
-    if (is_one_of(key, {"properties", "patternProperties", "$defs", "definitions"})) {
+    if (is_one_of(
+            key, {"properties", "patternProperties", "dependentSchemas", "$defs", "definitions"})) {
       demand(value.is_map(), path, "an object");
       for (const auto& [name, part] : value.entries()) {
+        if (key == "patternProperties") check_keyword("pattern", name, path, depth);
         check(part, cat(path, '/', name.text()), depth);
       }
+    } else if (key == "dependentRequired" || key == "dependencies") {
+      demand(value.is_map(), path, "an object");
+      for (const auto& [name, part] : value.entries()) {
+        const bool is_schema = key == "dependencies" && !part.is_sequence();
+        check_keyword(is_schema ? "then" : "required", part, cat(path, '/', name.text()), depth);
+      }
+    } else if (key == "pattern") {
+      demand(value.is_string(), path, "a string");
+      const Pattern compiles(value.text());
+    } else if (is_one_of(key, {"unevaluatedProperties", "unevaluatedItems", "$dynamicRef",
+                               "$recursiveRef"})) {
+      throw InputError(cat("in the schema, ", path, " is a keyword that proctor cannot check"));
     } else if (is_one_of(key, {"allOf", "anyOf", "oneOf", "prefixItems"}) ||
                (key == "items" && value.is_sequence())) {
       demand(value.is_sequence() && !value.items().empty(), path, "a list of schemas");
       for (const Value& part : value.items()) {
         check(part, cat(path, '/', &part - value.items().data()), depth);
       }
-    } else if (is_one_of(key, {"items", "additionalProperties", "not"})) {
+    } else if (is_one_of(key, {"items", "additionalItems", "additionalProperties", "not", "if",
+                               "then", "else", "contains", "propertyNames"})) {
       check(value, path, depth);
     } else if (key == "type") {
       demand(is_type_name(value) || (is_list_of(is_type_name) && !value.items().empty()), path,
@@ -101,7 +117,7 @@ class ShapeCheck {
     } else if (key == "uniqueItems" || key == "nullable") {
       demand(is_boolean(value), path, "true or false");
     } else if (is_one_of(key, {"minItems", "maxItems", "minLength", "maxLength", "minProperties",
-                               "maxProperties"})) {
+                               "maxProperties", "minContains", "maxContains"})) {
       demand(finite && value.real() >= 0 && value.real() == std::floor(value.real()), path,
              "a count");
     } else if (is_one_of(key, {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"})) {
@@ -122,7 +138,9 @@ class ShapeCheck {
     if (const Value* reference = schema.find("$ref")) {
       refuse_cycles(*resolve(root_, reference->text()));
     }
-    if (const Value* part = schema.find("not")) refuse_cycles(*part);
+    for (const char* key : {"not", "if", "then", "else"}) {
+      if (const Value* part = schema.find(key)) refuse_cycles(*part);
+    }
     for (const char* key : {"allOf", "anyOf", "oneOf"}) {
       if (schema[key].is_null()) continue;
       for (const Value& part : schema[key].items()) refuse_cycles(part);

@@ -43,7 +43,20 @@ TEST(Schema, EachKeywordSeparatesTwoValues) {
       {R"({"not": {"type": "null"}})", "0", "null"},
       {R"({"type": "array", "items": {"$ref": "#"}})", "[[], [[]]]", "[[1]]"},
       {R"({"$ref": "#/$defs/a~1b", "$defs": {"a/b": {"const": 1}}})", "1", "2"},
-      {R"({"type": "string", "pattern": "^a$", "format": "date"})", R"("b")", "1"},
+      {R"({"type": "string", "format": "date"})", R"("b")", "1"},
+      {R"({"pattern": "^a.$"})", R"("aé")", R"("baé")"},
+      {R"({"pattern": "(a+)+b"})", R"("xaab")",
+       R"("aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa")"},
+      {R"({"patternProperties": {"^x": true}, "additionalProperties": false})", R"({"xa": 1})",
+       R"({"a": 1})"},
+      {R"({"propertyNames": {"maxLength": 1}})", R"({"a": 1})", R"({"ab": 1})"},
+      {R"({"if": {"minimum": 5}, "then": {"const": 7}})", "1", "6"},
+      {R"({"if": {"minimum": 5}, "else": {"const": 1}})", "6", "2"},
+      {R"({"contains": {"const": 1}})", "[2, 1]", "[2]"},
+      {R"({"contains": {"const": 1}, "maxContains": 1})", "[2, 1]", "[1, 1]"},
+      {R"({"items": [true], "additionalItems": false})", "[1]", "[1, 2]"},
+      {R"({"dependentRequired": {"a": ["b"]}})", "{}", R"({"a": 1})"},
+      {R"({"dependentSchemas": {"a": {"required": ["b"]}}})", "{}", R"({"a": 1})"},
   };
   for (const Example& example : examples) {
     const Value schema = json::parse(example.schema);
@@ -58,7 +71,9 @@ TEST(Schema, MalformedAndOversizedOnesAreRefused) {
   for (int level = 0; level < 32; ++level) deep = cat(R"({"items": )", deep, '}');
   for (int part = 0; part < 2000; ++part) wide += ", {}";
   for (const std::string& schema : std::vector<std::string>{
-           "[]", R"({"type": "text"})", R"({"required": "a"})", R"({"minItems": -1})",
+           "[]", R"({"type": "text"})", R"({"unevaluatedItems": false})",
+           R"({"pattern": "(a)\\1"})", R"({"pattern": "\\p{L}"})", R"({"pattern": "a)|(b"})",
+           R"({"if": {"$ref": "#"}})", R"({"required": "a"})", R"({"minItems": -1})",
            R"({"multipleOf": 0})", R"({"items": 1})", R"({"$ref": "other.json#/a"})",
            R"({"$ref": "#/nowhere"})", R"({"anyOf": [{"$ref": "#"}]})",
            R"({"$ref": "#/x", "x": {"type": 1}})", deep, wide + "]}",

@@ -8,7 +8,6 @@
 
 #include "core/base/units.h"
 
-// libcurl is loaded on first use, as linking it would slow every start of the program.
 namespace proctor::http {
 
 struct HttpRequest {

@@ -1,7 +1,7 @@
 #include "services/shell/machine.h"
 
+#include "core/base/excerpt.h"
 #include "core/base/text.h"
-#include "services/shell/output.h"
 
 namespace proctor::shell {
 namespace {

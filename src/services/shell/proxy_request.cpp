@@ -3,6 +3,7 @@
 #include <span>
 
 #include "core/base/text.h"
+#include "services/http/url.h"
 
 namespace proctor::shell {
 
@@ -16,18 +17,15 @@ std::optional<ProxyRequest> parse_proxy_request(std::string_view head) {
     return ProxyRequest{*target};
   }
 
-  constexpr std::string_view scheme = "http://";
-  if (lower(words[1].substr(0, scheme.size())) != scheme) return std::nullopt;
-  const std::string_view rest = words[1].substr(scheme.size());
-  const std::string_view authority = rest.substr(0, rest.find_first_of("/?"));
-  const std::string_view path = rest.substr(authority.size());
-  std::optional<Authority> target = parse_authority(authority);
+  const std::optional<http::Url> url = http::parse_url(words[1]);
+  if (!url || url->scheme != "http" || url->has_user) return std::nullopt;
+  std::optional<Authority> target = parse_authority(url->authority());
   if (!target) return std::nullopt;
   if (target->port == 0) target->port = 80;
 
   // One request a connection, as the client's next one could be for another host.
-  std::string forwarded = cat(words[0], path.starts_with('/') ? " " : " /", path, ' ', words[2],
-                              "\r\nHost: ", authority, "\r\nConnection: close\r\n");
+  std::string forwarded = cat(words[0], ' ', url->path, url->query, ' ', words[2],
+                              "\r\nHost: ", url->authority(), "\r\nConnection: close\r\n");
   for (const std::string_view line : std::span(lines).subspan(1)) {
     const std::string name = lower(trim(line.substr(0, line.find(':'))));
     if (name.empty() || name == "host" || name == "connection" || name.starts_with("proxy-")) {

@@ -7,6 +7,30 @@ import pytest
 RIGHT = "def add(a, b):\n    return a + b\n"
 WRONG = "def add(a, b):\n    return 0\n"
 TESTS = "from solution import add\nassert add(1, 2) == 3\n"
+# With `--io`, the program's output shows which files it was given.
+LISTING = """import os
+print(*sorted(os.path.join(top, name)[2:] for top, _, names in os.walk(".") for name in names))
+"""
+
+
+def test_the_solution_sees_its_project_and_no_more(proctor):
+    proctor.write(
+        {
+            "p/main.py": LISTING,
+            "p/pkg/data.txt": "x",
+            "p/.git/config": "",
+            "p/env/pyvenv.cfg": "",
+            "p/build/out.py": "",
+            "p/pkg/__pycache__/a.pyc": "",
+            "p/cases/1.in": "",
+            "p/cases/1.out": "main.py pkg/data.txt\n",
+            "secret.txt": "",
+        }
+    )
+    (proctor.folder / "p/link.txt").symlink_to(proctor.folder / "secret.txt")
+    verdict = proctor.json("--solution", "p", "--io", "p/cases")
+    assert verdict["status"] == "passed", verdict["cases"]
+    assert any("link.txt" in note for note in verdict["notes"])
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@
 #include "features/review/environments/code_environment.h"
 #include "features/review/environments/review_environment.h"
 #include "features/review/static/report.h"
+#include "services/agent/model/catalogue.h"
 
 namespace proctor::server::openenv {
 namespace {
@@ -124,7 +125,7 @@ Value review_code(Shared& shared, const Request& request) {
   if (const Value& wanted = fields["model"]; !wanted.is_null()) {
     if (wanted.kind() != Value::Kind::boolean) fields.reject("model", "must be true or false");
     try {
-      if (wanted.boolean()) endpoint = model::endpoint_from_environment();
+      if (wanted.boolean()) endpoint = model::configured_endpoint();
     } catch (const InputError& error) {
       fields.reject("model", cat("cannot be used: ", error.what()));
     }

@@ -38,10 +38,12 @@ Value play_task(Connection& environment, const std::string& task_id,
                            .max_tokens = settings.max_tokens};
     for (int step = 1; step <= settings.max_steps && !transition["done"].boolean(); ++step) {
       const model::Reply reply = model::chat(settings.endpoint, request);
+      const bool cut_short = reply.stop == model::Stop::token_limit;
+      if (reply.stop != model::Stop::finished && !cut_short) throw JudgeError(describe_stop(reply));
       const std::optional<Action> understood = action_in_reply(reply.message.text);
       Action action = understood.value_or(Action{});
       // A reply that was cut off gets another turn.
-      if (reply.cut_short && action.operation == Operation::finalize) {
+      if (cut_short && action.operation == Operation::finalize) {
         action.operation = Operation::submit_findings;
       }
       // Not for a reply without sense, which would then be paid for code that has no defect.
@@ -54,14 +56,16 @@ Value play_task(Connection& environment, const std::string& task_id,
       steps.emplace_back(Value::Map{{"step", step},
                                     {"action", to_json(action)},
                                     {"understood", understood.has_value()},
+                                    {"cut_off", cut_short},
                                     {"reward", transition["reward"]},
                                     {"feedback", feedback},
                                     {"done", transition["done"]}});
-      const char* complaint = reply.cut_short ? "Your reply was cut off; be brief. "
-                              : understood    ? ""
-                                              : "Your reply was not the JSON object. ";
-      request.messages.push_back({.role = model::Role::assistant,
-                                  .text = reply.message.text.empty() ? "…" : reply.message.text});
+      if (cut_short && step == settings.max_steps) error = describe_stop(reply);
+      const char* complaint = cut_short    ? "Your reply was cut off; be brief. "
+                              : understood ? ""
+                                           : "Your reply was not the JSON object. ";
+      request.messages.push_back(reply.message);
+      if (reply.message.text.empty()) request.messages.back().text = "…";
       request.messages.push_back({.text = cat(complaint, feedback, " Send only what is new.")});
     }
   } catch (const std::runtime_error& fault) {

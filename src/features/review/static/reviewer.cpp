@@ -121,6 +121,7 @@ void add_model_findings(Remarks& remarks, const model::Endpoint& endpoint, std::
                                "reported yet. Answer with JSON and nothing else: {\"findings\": [",
                                review::finding_format, "]}"),
                  .messages = {{.text = std::string(trim(prompt))}}});
+  if (reply.stop != model::Stop::finished) throw JudgeError(describe_stop(reply));
   const std::optional<review::Action> action = review::action_in_reply(reply.message.text);
   if (!action) throw JudgeError("the model's reply holds no list of findings");
   const auto last_line = std::ssize(split(trim_end(code), '\n'));

@@ -1,13 +1,21 @@
 #include "core/base/text.h"
 #include "core/value/json.h"
 #include "services/agent/model/formats.h"
-#include "services/http/url.h"
 
 namespace proctor::model {
 namespace {
 
 // The API has no default.
 constexpr int default_max_tokens = 8192;
+
+bool is_a(const Value& block, std::string_view type) { return text_of(block["type"]) == type; }
+
+Value call_block(const Value& original, const ToolCall& call) {
+  return with_entries(original, {{"type", "tool_use"},
+                                 {"id", call.id},
+                                 {"name", call.name},
+                                 {"input", arguments_object(call)}});
+}
 
 void add_blocks(Value::List& blocks, const Message& message) {
   if (message.role == Role::tool) {
@@ -17,18 +25,27 @@ void add_blocks(Value::List& blocks, const Message& message) {
                                    {"is_error", message.is_error}});
     return;
   }
-  blocks.insert(blocks.end(), message.reasoning.begin(), message.reasoning.end());
-  // The API refuses both a blank text and a turn without blocks.
+  const std::span<const Value> original = original_parts(message, anthropic_messages);
+  const bool keeps_text =
+      content_text(Value::List(original.begin(), original.end())) == message.text;
   const bool blank = trim(message.text).empty();
-  if (!blank || message.calls.empty()) {
+  // The API refuses both a blank text and a turn without blocks.
+  bool owes_text = blank ? message.calls.empty() : !keeps_text;
+  const auto add_text = [&] {
+    if (!std::exchange(owes_text, false)) return;
     blocks.emplace_back(Value::Map{{"type", "text"}, {"text", blank ? "(empty)" : message.text}});
+  };
+  auto call = message.calls.begin();
+  for (const Value& block : original) {
+    if (is_a(block, "tool_use") && call != message.calls.end()) {
+      add_text();
+      blocks.push_back(call_block(block, *call++));
+    } else if (!is_a(block, "text") || (keeps_text && !trim(text_of(block["text"])).empty())) {
+      blocks.push_back(block);
+    }
   }
-  for (const ToolCall& call : message.calls) {
-    blocks.emplace_back(Value::Map{{"type", "tool_use"},
-                                   {"id", call.id},
-                                   {"name", call.name},
-                                   {"input", arguments_object(call)}});
-  }
+  add_text();
+  while (call != message.calls.end()) blocks.push_back(call_block({}, *call++));
 }
 
 // Results of tools are the user's, and one turn holds all that a side says in a row.
@@ -52,10 +69,8 @@ Value::List turns(const Request& request) {
   return all;
 }
 
-}  // namespace
-
-http::HttpRequest anthropic_request(const Endpoint& endpoint, const Request& request,
-                                    Refusals refusals) {
+http::HttpRequest make_request(const Endpoint& endpoint, const Request& request,
+                               Refusals refusals) {
   Value::Map body{{"model", endpoint.model},
                   {"max_tokens", request.max_tokens.value_or(default_max_tokens)},
                   {"messages", turns(request)}};
@@ -69,31 +84,36 @@ http::HttpRequest anthropic_request(const Endpoint& endpoint, const Request& req
         {"name", tool.name}, {"description", tool.description}, {"input_schema", tool.parameters}});
   }
   if (!tools.empty()) body.emplace_back("tools", std::move(tools));
-  const bool has_version = http::shown_url(endpoint.base_url).ends_with("/v1");
-  return {.url = http::with_path(endpoint.base_url, has_version ? "/messages" : "/v1/messages"),
-          .headers = {"x-api-key: " + endpoint.key, "anthropic-version: 2023-06-01"},
-          .body = json::write(std::move(body))};
+  http::HttpRequest http = anthropic_route(endpoint, "/messages");
+  http.body = json::write(std::move(body));
+  return http;
 }
 
-Reply read_anthropic_reply(const Value& body) {
+Stop stop_named(std::string_view reason) {
+  if (reason == "max_tokens") return Stop::token_limit;
+  if (reason == "model_context_window_exceeded") return Stop::context_full;
+  return reason == "refusal" ? Stop::refusal : Stop::finished;
+}
+
+Reply read_reply(const Value& body) {
   const Value& usage = body["usage"];
-  Reply reply{{Role::assistant},
+  Reply reply{{.role = Role::assistant,
+               .text = content_text(body["content"]),
+               .original = body["content"].items()},
               {count_of(usage["input_tokens"]) + count_of(usage["cache_read_input_tokens"]) +
                    count_of(usage["cache_creation_input_tokens"]),
                count_of(usage["output_tokens"])},
-              text_of(body["stop_reason"]) == "max_tokens"};
+              stop_named(text_of(body["stop_reason"]))};
   for (const Value& block : body["content"].items()) {
-    const std::string type = text_of(block["type"]);
-    if (type == "text") {
-      reply.message.text += text_of(block["text"]);
-    } else if (type == "tool_use") {
-      reply.message.calls.push_back(
-          {text_of(block["id"]), text_of(block["name"]), json::write(block["input"])});
-    } else if (type == "thinking" || type == "redacted_thinking") {
-      reply.message.reasoning.push_back(block);
-    }
+    if (!is_a(block, "tool_use")) continue;
+    reply.message.calls.push_back(
+        {text_of(block["id"]), text_of(block["name"]), json::write(block["input"])});
   }
   return reply;
 }
+
+}  // namespace
+
+const Dialect anthropic_messages{"anthropic", make_request, read_reply};
 
 }  // namespace proctor::model

@@ -65,11 +65,27 @@ bool is_context_full(const http::HttpReply& reply) {
 /// Whether the reply names a parameter that the next request can do without.
 bool learn_refusal(const http::HttpReply& reply, const Request& request, Refusals& refusals) {
   const auto learn = [&reply](bool sent, std::string_view name, bool& refused) {
-    return sent && reply.status == 400 && contains(reply.body, name) &&
+    return sent && reply.status == 400 && contains(lower(reply.body), name) &&
            !std::exchange(refused, true);
   };
   return learn(request.max_tokens.has_value(), "max_completion_tokens", refusals.max_tokens) ||
-         learn(request.temperature.has_value(), "temperature", refusals.temperature);
+         learn(request.temperature.has_value(), "temperature", refusals.temperature) ||
+         learn(true, "encrypted", refusals.encrypted_reasoning);
+}
+
+// A conversation stays in the dialect in which it began.
+const Dialect& dialect_for(const Endpoint& endpoint, const Request& request) {
+  if (endpoint.api == Api::anthropic) return anthropic_messages;
+  const std::string url = http::shown_url(endpoint.base_url);
+  const bool began = std::ranges::count(request.messages, responses.name, &Message::dialect) > 0;
+  const bool is_openai = http::host_of(url) == "api.openai.com" && !url.ends_with("/completions");
+  return began || is_openai || url.ends_with("/responses") ? responses : chat_completions;
+}
+
+bool asks_for_responses(const http::HttpReply& reply) {
+  const std::string body = lower(reply.body);
+  return (reply.status == 400 || reply.status == 404) &&
+         (contains(body, "/responses") || contains(body, "responses api"));
 }
 
 /// Gives each call a name and an id that servers accept when they are sent back.
@@ -77,6 +93,10 @@ void tidy(Message& message, const Request& request, const Endpoint& endpoint) {
   std::set<std::string> ids;
   for (const Message& earlier : request.messages) ids.insert(earlier.call_id);
   message.text = without_keys(std::move(message.text), endpoint);
+  for (Value& part : message.original) {
+    const std::string text = json::write(part), masked = without_keys(text, endpoint);
+    if (masked != text) part = json::parse(masked);
+  }
   for (ToolCall& call : message.calls) {
     for (std::string* field : {&call.id, &call.name, &call.arguments}) {
       *field = without_keys(std::move(*field), endpoint);
@@ -88,11 +108,12 @@ void tidy(Message& message, const Request& request, const Endpoint& endpoint) {
   }
 }
 
-std::optional<Reply> read_reply(const http::HttpReply& http, Api api) {
+std::optional<Reply> read_reply(const http::HttpReply& http, const Dialect& dialect) {
   if (http.status != 200) return std::nullopt;
   try {
-    const Value body = json::parse(without_bom(http.body));
-    return api == Api::openai ? read_openai_reply(body) : read_anthropic_reply(body);
+    Reply reply = dialect.read(json::parse(without_bom(http.body)));
+    reply.message.dialect = dialect.name;
+    return reply;
   } catch (const ValueError&) {
     return std::nullopt;
   }
@@ -100,17 +121,24 @@ std::optional<Reply> read_reply(const http::HttpReply& http, Api api) {
 
 }  // namespace
 
+std::string describe_stop(const Reply& reply) {
+  if (reply.stop == Stop::token_limit) return "the reply was cut off by the limit of tokens";
+  if (reply.stop == Stop::context_full) return "the reply was cut off, as the context is full";
+  const std::string_view words = trim(reply.message.text);
+  return cat("the model refused", words.empty() ? "" : ": ", shorten(words, longest_explanation));
+}
+
 Reply chat(const Endpoint& endpoint, const Request& request) {
-  const auto make_request = endpoint.api == Api::openai ? openai_request : anthropic_request;
+  const Dialect* dialect = &dialect_for(endpoint, request);
   Refusals refusals;
   for (int retries = 0;;) {
-    http::HttpRequest http = make_request(endpoint, request, refusals);
+    http::HttpRequest http = dialect->request(endpoint, request, refusals);
     http.headers.emplace_back("Content-Type: application/json");
     http.timeout = request.timeout;
     http.stop = request.stop;
     const http::HttpReply answer = proctor::http::send(http);
     if (request.stop.stop_requested()) throw ModelError(Cause::stopped, "the request was stopped");
-    if (std::optional<Reply> reply = read_reply(answer, endpoint.api)) {
+    if (std::optional<Reply> reply = read_reply(answer, *dialect)) {
       tidy(reply->message, request, endpoint);
       return std::move(*reply);
     }
@@ -121,7 +149,12 @@ Reply chat(const Endpoint& endpoint, const Request& request) {
           endpoint.api == Api::openai ? "OPENAI_API_KEY or HF_TOKEN" : "ANTHROPIC_API_KEY";
       throw ModelError(Cause::key_rejected, cat(failure, " (check ", keys, ')'));
     }
-    if (is_context_full(answer)) throw ModelError(Cause::context_full, failure);
+    if (is_context_full(answer))
+      throw ModelError(Cause::context_full, "the context is full: " + failure);
+    if (dialect == &chat_completions && asks_for_responses(answer)) {
+      dialect = &responses;
+      continue;
+    }
     if (learn_refusal(answer, request, refusals)) continue;
     const std::optional<Seconds> delay = http::retry_delay(answer, retries);
     if (!delay || retries++ >= request.retries) throw ModelError(Cause::failed, failure);

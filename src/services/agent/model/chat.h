@@ -27,7 +27,9 @@ struct Message {
   std::vector<ToolCall> calls;  ///< Of an assistant.
   std::string call_id;          ///< Of a tool: the call that it answers.
   bool is_error = false;        ///< Of a tool.
-  Value::List reasoning;        ///< Signed blocks that Anthropic's API wants back unchanged.
+  /// An assistant's message as it came, in parts. Services sign their reasoning, and want it back.
+  Value::List original;
+  std::string dialect;  ///< The wire format of `original`.
 };
 
 struct Tool {
@@ -51,11 +53,17 @@ struct Usage {
   std::int64_t input_tokens = 0, output_tokens = 0;
 };
 
+/// Why the model stopped writing.
+enum class Stop { finished, token_limit, context_full, refusal };
+
 struct Reply {
   Message message;
   Usage usage;
-  bool cut_short = false;  ///< It ran into the limit of tokens.
+  Stop stop = Stop::finished;
 };
+
+/// What went wrong, for a reply that did not finish.
+std::string describe_stop(const Reply& reply);
 
 /// Its message never holds a key.
 class ModelError : public JudgeError {

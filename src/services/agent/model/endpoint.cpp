@@ -11,8 +11,6 @@
 namespace proctor::model {
 namespace {
 
-constexpr std::string_view default_anthropic_model = "claude-sonnet-4-5";
-
 // Values from an env file may end in a carriage return.
 std::string setting(const char* variable) {
   std::string value(trim(environment(variable)));
@@ -58,7 +56,6 @@ Endpoint anthropic_endpoint(std::string base_url, std::string model) {
   if (key.empty()) throw InputError("no model is configured: set ANTHROPIC_API_KEY");
   if (base_url.empty()) base_url = url_setting("ANTHROPIC_BASE_URL");
   if (base_url.empty()) base_url = "https://api.anthropic.com";
-  if (model.empty()) model = default_anthropic_model;
   return {Api::anthropic, std::move(base_url), key, std::move(model), price_setting()};
 }
 
@@ -70,14 +67,16 @@ Endpoint openai_endpoint(std::string base_url, std::string model) {
         "no model is configured: set API_BASE_URL and MODEL_NAME for an OpenAI-compatible "
         "endpoint (with OPENAI_API_KEY or HF_TOKEN if it needs a key), or set ANTHROPIC_API_KEY");
   }
-  if (model.empty()) throw InputError("no model is named: set MODEL_NAME");
+  if (model.empty() && base_url.empty()) throw InputError("no model is named: set MODEL_NAME");
   if (base_url.empty()) {
     base_url = key.empty() ? "https://router.huggingface.co/v1" : "https://api.openai.com/v1";
   }
   const bool use_token =
       !token.empty() && (key.empty() || is_hugging_face(http::host_of(base_url)));
-  return {Api::openai, std::move(base_url), use_token ? token : key, std::move(model),
-          price_setting()};
+  Endpoint endpoint{Api::openai, std::move(base_url), use_token ? token : key, std::move(model),
+                    price_setting()};
+  if (endpoint.model.empty()) throw UnnamedModel(std::move(endpoint));
+  return endpoint;
 }
 
 // Local servers take any word as a key ("test", "EMPTY"); masking that would garble other text.

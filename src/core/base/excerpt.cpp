@@ -1,11 +1,11 @@
-#include "services/shell/output.h"
+#include "core/base/excerpt.h"
 
 #include <algorithm>
 #include <utility>
 
 #include "core/base/text.h"
 
-namespace proctor::shell {
+namespace proctor {
 namespace {
 
 constexpr std::string_view replacement = "\xEF\xBF\xBD";
@@ -29,16 +29,6 @@ Sequence examine(std::string_view bytes) {
     if (byte < std::exchange(least, 0x80) || byte > std::exchange(most, 0xBF)) break;
   }
   return sequence;
-}
-
-// The size of the first `count` characters. Lowers `count` by as many as there were.
-std::size_t skip(std::string_view text, std::size_t& count) {
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (!starts_character(text[at])) continue;
-    if (count == 0) return at;
-    --count;
-  }
-  return text.size();
 }
 
 }  // namespace
@@ -66,26 +56,49 @@ std::string TextDecoder::finish() {
   return std::string(std::exchange(held_, "").empty() ? "" : replacement);
 }
 
+std::string valid_text(std::string_view bytes) {
+  TextDecoder decoder;
+  const std::string whole = decoder.feed(bytes);
+  return whole + decoder.finish();
+}
+
+std::size_t Excerpt::length(std::string_view text) const {
+  if (unit_ == Unit::bytes) return text.size();
+  return static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
+}
+
+// The size of the first `count` units. Lowers `count` by as many as there were.
+std::size_t Excerpt::skip(std::string_view text, std::size_t& count) const {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const bool starts = starts_character(text[at]);
+    if (starts && count == 0) return at;
+    if ((starts || unit_ == Unit::bytes) && count > 0) --count;
+  }
+  return text.size();
+}
+
 void Excerpt::add(std::string_view valid_text) {
   const std::size_t fitting = skip(valid_text, head_room_);
   head_ += valid_text.substr(0, fitting);
   valid_text.remove_prefix(fitting);
   tail_ += valid_text;
-  tail_length_ += static_cast<std::size_t>(std::ranges::count_if(valid_text, starts_character));
+  tail_length_ += length(valid_text);
   if (tail_length_ > 2 * tail_room_) trim_tail();
 }
 
 void Excerpt::trim_tail() {
   std::size_t excess = tail_length_ - std::min(tail_length_, tail_room_);
-  dropped_ += excess;
-  tail_length_ -= excess;
-  tail_.erase(0, skip(tail_, excess));
+  const std::string_view gone(tail_.data(), skip(tail_, excess));
+  dropped_ += length(gone);
+  tail_length_ -= length(gone);
+  tail_.erase(0, gone.size());
 }
 
 std::string Excerpt::text() {
   trim_tail();
   if (dropped_ == 0) return head_ + tail_;
-  return cat(head_, "\n[… ", dropped_, " characters not shown …]\n", tail_);
+  return cat(head_, "\n[… ", dropped_, unit_ == Unit::bytes ? " bytes" : " characters",
+             " not shown …]\n", tail_);
 }
 
-}  // namespace proctor::shell
+}  // namespace proctor

@@ -1,9 +1,9 @@
-#include "services/shell/output.h"
+#include "core/base/excerpt.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-namespace proctor::shell {
+namespace proctor {
 namespace {
 
 std::string decode(const std::vector<std::string>& pieces) {
@@ -35,4 +35,4 @@ TEST(Excerpt, KeepsBothEndsByCharacters) {
 }
 
 }  // namespace
-}  // namespace proctor::shell
+}  // namespace proctor
