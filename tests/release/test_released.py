@@ -53,12 +53,14 @@ def test_flags_fields_routes_and_python_calls_remain(tmp_path):
 @each_release
 def test_a_results_file_resumes(stored, proctor):
     first = (stored / "results.jsonl").read_text().splitlines()[0]
+    # A mark that judging the sample again would lose.
+    first = first.replace('"result": "passed"', '"result": "kept"')
     (stored / "results.jsonl").write_text(first + "\n")
     done = proctor(*EVAL, "--out", "results.jsonl", "--resume", "--json")
     assert done.returncode == 0, done.stderr
-    assert json.loads(done.stdout)["resumed"] == 1
     lines = (stored / "results.jsonl").read_text().splitlines()
     assert [json.loads(line)["passed"] for line in lines] == [True, False]
+    assert json.loads(lines[0])["result"] == "kept"
 
 
 @each_release
@@ -87,6 +89,6 @@ def test_a_server_keeps_its_sessions_runs_and_reviews(stored, start_boxline, scr
     (run,) = server.request("GET", "/v1/agent/runs").json["data"]
     assert bx.agent.get(run["id"])["steps"][0]["output"] == "kept\n"
     scripted.play([bash("cat note note"), lambda request: say(request.last_output)])
-    resumed = bx.agent.resume(run["id"])["id"]
+    resumed = bx.agent.resume(run["id"], max_steps=5)["id"]
     eventually(lambda: bx.agent.get(resumed)["status"] in ("completed", "failed"))
-    assert bx.agent.get(resumed)["result"] == "kept\nkept\n"
+    assert bx.agent.get(resumed)["result"] == "kept\nkept\n", bx.agent.get(resumed)
