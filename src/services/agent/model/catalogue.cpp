@@ -14,6 +14,7 @@ std::vector<std::string> models_at(const Endpoint& endpoint) {
   const auto route = endpoint.api == Api::anthropic ? anthropic_route : openai_route;
   http::HttpRequest request = route(endpoint, "/models");
   request.timeout = patience;
+  request.headers.emplace_back("Connection: close");
   const http::HttpReply reply = http::send(request);
   if (reply.status != 200) {
     throw InputError(cat("no model is named, and the service did not list any (",
