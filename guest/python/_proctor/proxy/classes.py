@@ -190,13 +190,14 @@ class ModuleName(str):
 
 
 class Mirror(type):
+    __checks__: bool  # Whether the original has an `isinstance` of its own, as a protocol does.
     __call__ = _call
     __getattr__ = get_attribute
     __setattr__ = _set_attribute
     __delattr__ = _operation("delattr")
     __dir__ = _operation("dir")
     __hash__ = type.__hash__
-    __dict__ = property(_class_members)  # type: ignore[assignment]
+    __dict__ = property(_class_members)  # type: ignore[misc]
 
     def __eq__(cls, other: object) -> bool:
         return cls is other or (

@@ -285,7 +285,7 @@ class Encoder:
         self.spend(len(found))
         self.put((numbers[0], len(found)), depth)
 
-    def put_filled(self, value: object, kind: type, depth: int) -> bool:
+    def put_filled(self, value: object, kind: "Any", depth: int) -> bool:
         """For a part of a key, whose hash the receiver needs before the frame's end."""
         by_identity = kind.__hash__ is object.__hash__ or records.is_enum(kind)
         if by_identity or id(value) in self.filled or depth > DEEPEST_IN_KEY:

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 MODULE = type(sys)
-FUNCTION = type(lambda: None)
+FUNCTION: "Any" = type(lambda: None)
 NAMED_CALLABLES = (FUNCTION, type(len), type(str.lower))
 
 support_modules: "set[str]" = set()  # Trusted, and in both boxes.

@@ -249,7 +249,7 @@ def fields_of(record: "Any") -> "dict[str, Any]":
 
 def all_fields(targets: "list[Any]") -> "list[dict[str, Any]]":
     has_slots = any(hasattr(kind, "__slots__") for kind in set(map(type, targets)))
-    return list(map(fields_of if has_slots else vars, targets))  # type: ignore[arg-type]
+    return list(map(fields_of if has_slots else vars, targets))
 
 
 def are_ordinary(kind: type, names: "Any") -> bool:
@@ -262,7 +262,7 @@ def write_fields(targets: "list[Any]", names: "Any", rows: "Any", trusted: bool)
     kind = type(targets[0])
     barred = [name for name in names if not are_ordinary(kind, [name])]
     if not barred and not hasattr(kind, "__slots__"):
-        for fields, row in zip(map(vars, targets), rows):
+        for fields, row in zip(all_fields(targets), rows):
             if fields and tuple(fields) != names:
                 fields.clear()
             fields.update(zip(names, row))

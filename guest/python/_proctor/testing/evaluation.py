@@ -50,6 +50,7 @@ class Evaluator:
             for side in (node.args if type(node) is _ast.Call else [node.left, *node.comparators])
             if type(side) is _ast.Name
         }
+        self.own_texts -= self.answers
 
     def is_visible(self, name: str, value: object) -> bool:
         """Of the tests' variables, only such as the `x` of a formula."""
@@ -65,7 +66,7 @@ class Evaluator:
         if type(text) is type(caller.f_code) or (type(text) is str and text in self.own_texts):
             return eval(text, *(given or (caller.f_globals, caller.f_locals)))
         text = bytes.decode(text) if isinstance(text, bytes) else str.__str__(text)
-        tree = compile(text.strip(), "<string>", "eval", _ast.PyCF_ONLY_AST, dont_inherit=True)
+        tree: Any = compile(text.strip(), "<string>", "eval", _ast.PyCF_ONLY_AST, dont_inherit=True)
         nodes = walk(tree)
         names: dict[str, Any] = {}
         for scope in given or (caller.f_globals, caller.f_locals):

@@ -90,8 +90,8 @@ class Inspection:
             names = chain(call)
             if "patch" in names or "monkeypatch" in names:
                 target = texts(call)[:1] or [".".join(source.path(each)) for each in call.args[:1]]
-                if call.args and (path := source.path(call.args[0])):
-                    target = [".".join(path)]
+                if call.args and (owner := source.path(call.args[0])):
+                    target = [".".join(owner)]
                 is_entry = names[-1] in ("dict", "setitem", "delitem") and target != ["os.environ"]
                 top = "".join(target).partition(".")[0]
                 if portable.UNPATCHABLE.intersection(target) or (

@@ -93,7 +93,8 @@ class Rewriter:
 
     def passed(self, source: "Source", expression: "Any") -> "dict[str, Any]":
         """The variables that an expression passes to what may be the solution."""
-        found, own = {}, set()
+        found: dict[str, Any] = {}
+        own: set[str] = set()
         for node in walk(expression):
             if type(node) in (_ast.Lambda, _ast.comprehension):
                 own.update(chain(part)[0] for part in walk(node) if type(part) is _ast.Name)
@@ -118,7 +119,7 @@ class Rewriter:
             return
         kinds = [kind for kind in source.index if issubclass(kind, (_ast.stmt, _ast.Module))]
         for owner in source.all(*(kind for kind in kinds if kind is not _ast.ClassDef)):
-            block = getattr(owner, "body", ())
+            block = getattr(owner, "body", [])
             for index, statement in enumerate(block):
                 if type(statement) is _ast.Assign:
                     self.protect_later(source, statement, block[index + 1 : index + 1 + NEARBY])
@@ -142,7 +143,7 @@ class Rewriter:
         ]
         passed = self.passed(source, got) if uses and type(got) is not _ast.Starred else {}
         site = _ast.Constant(f"{source.filename}:{statement.lineno}", **place_of(statement))
-        shared = {}
+        shared: dict[str, Any] = {}
         for user, expected in uses if passed else ():
             nodes = walk(expected)
             reads = [n for n in nodes if _spelling(n) in passed and type(n.ctx) is _ast.Load]
