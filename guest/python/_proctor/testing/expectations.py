@@ -77,7 +77,7 @@ def _assignments(source: "Source") -> "dict[str, list[Any]]":
     return found
 
 
-def _made_from(suite: "Suite", source: "Source", node: "Any") -> "str | None":
+def _made_from(suite: "Suite", source: "Source", node: "Any", called: "set[str]") -> "str | None":
     """The `Clock` of `Clock(...)`, of `Clock.NOON`, and of `Clock.parse(...)` beside the first."""
     if type(node) not in (_ast.Call, _ast.Attribute) or not suite.is_solutions(source, node):
         return None
@@ -87,8 +87,7 @@ def _made_from(suite: "Suite", source: "Source", node: "Any") -> "str | None":
     path = source.path(named)
     if path[-1][0].isupper():
         return path[-1]
-    is_constructed = any(source.path(call.func) == path[:-1] for call in source.all(_ast.Call))
-    return path[-2] if path[1:] and is_constructed else None
+    return path[-2] if ".".join(path[:-1]) in called else None
 
 
 def operated_classes(suite: "Suite") -> "set[str]":
@@ -97,9 +96,13 @@ def operated_classes(suite: "Suite") -> "set[str]":
     for source in suite.sources:
         operands = _operands(source) if any(word[:1].isupper() for word in source.words) else []
         assignments = _assignments(source) if operands else {}
-        for operand in operands:
-            values = assignments.get(_variable(operand), [operand])
-            made = {_made_from(suite, source, value) for value in values}
+        called = {".".join(source.path(c.func)) for c in source.all(_ast.Call) if operands} - {""}
+        # Each variable once, however often it is used.
+        for name in {
+            _variable(each) if _variable(each) in assignments else each for each in operands
+        }:
+            values = assignments[name] if isinstance(name, str) else [name]
+            made = {_made_from(suite, source, value, called) for value in values}
             if None not in made:
                 found |= made
     return found
