@@ -142,6 +142,14 @@ def test_each_row_passes_right_code_and_fails_wrong_code(proctor):
     assert wrong == []
 
 
+def test_each_row_is_named_and_can_be_chosen_by_that_name(proctor):
+    for name in {name for name, _, _ in ROWS}:
+        row, code = next((row, code) for own, row, code in ROWS if own == name)
+        samples = [{"task_id": 0, "completion": code}]
+        summary, _ = evaluate(proctor, [row], samples, "--format", name.upper(), "--timeout", 30)
+        assert (summary["format"], summary["passed"]) == (name, 1)
+
+
 def test_rewards_read_the_same_rows():
     reward = CodeReward(timeout=30)
     for _, row, code in ROWS:
