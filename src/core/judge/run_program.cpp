@@ -61,9 +61,8 @@ class ProgramRun {
   }
 
   void run() {
-    Remainder left{.obstacle = cat("a ", trial_.language.name,
-                                   " test program runs in the solution's process; --cases and "
-                                   "--io are sealed")};
+    Remainder left{.obstacle = cat("a ", trial_.language.title,
+                                   " test program runs in the solution's process; --io is sealed")};
     if (trial_.language.seals_test_programs && trial_.settings.integrity != Integrity::shared) {
       left = run_sealed(trial_, tests_, choice({}));
     }

@@ -155,6 +155,18 @@ def check_program(suite: "Suite", source: "Source") -> None:
             suite.report.send("note", message)
 
 
+def is_shaped_by_solution(suite: "Suite") -> bool:
+    """Whether its values may take part in collection, as the rows of a `parametrize` can."""
+    for source in suite.sources:
+        roots = [node for node in source.tree.body if not isinstance(node, checks.DEFINITIONS)]
+        for node in source.all(*checks.DEFINITIONS):
+            roots += [node] if node.name.startswith("pytest_") else node.decorator_list
+        nodes = checks.reached(roots, checks.definitions(source.tree.body))
+        if any(type(node) is _ast.Name and suite.is_solutions(source, node) for node in nodes):
+            return True
+    return False
+
+
 def check_all_defined(suite: "Suite", source: "Source", names: "Collection[str]") -> None:
     """For a file whose own code has exited, as `unittest.main()` does."""
     for node in source.tree.body:

@@ -80,6 +80,7 @@ class Collection:
             if failure := program.failure_of(leaving, self.report):
                 self.report.case(filename, failure)
                 return module
+            fitness.check_all_defined(self.suite, source, vars(module))
         if failure := self.report.outcome(None):
             self.report.case(filename, failure)
         elif is_program:
@@ -159,7 +160,7 @@ class Collection:
             if len(self.suite.test_files) == 1:
                 fitness.check_skip(self.suite, error)
             self.report.skip(name, error)
-        elif not failure["traceback"] and not hasattr(error, "__solution_traceback__"):
+        elif not failure["traceback"] and not fitness.is_shaped_by_solution(self.suite):
             said = str(error).replace(WORK_FOLDER + "/", "")
             self.report.leave("unfit", f"pytest cannot collect {name}: {said[:1000]}")
         else:
