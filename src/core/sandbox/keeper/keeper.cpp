@@ -122,14 +122,15 @@ void Keeper::run(Job job, std::vector<Fd> descriptors) {
   std::vector<int> numbers;
   numbers.reserve(descriptors.size());
   for (const Fd& descriptor : descriptors) numbers.push_back(descriptor.get());
+  // Before the start, since a short job may be over when the keeper next has a processor.
+  running.usage.since = Clock::now();
   if (warm) {
     send_bytes(server_socket_.get(), "f", numbers);
   } else {
     running.child = launcher_.launch(running.job, numbers, false);
   }
   descriptors.clear();
-  running.usage.since = Clock::now();
-  running.next_sample = running.usage.since + busy_interval;
+  running.next_sample = Clock::now() + busy_interval;
 
   while (!running.wait_status && !hung_up_) {
     wait(running);
