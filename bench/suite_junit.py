@@ -98,7 +98,7 @@ class RealRunner:
 def evaluate(bench: Bench, track: Path, *source: object) -> tuple[float, dict[str, Any]]:
     results = bench.folder / "results.jsonl"
     results.unlink(missing_ok=True)
-    flags = ["--problems", track, "--out", results, "--jobs", bench.jobs, "--timeout", 30]
+    flags = ["--problems", track, "--out", results, "--jobs", bench.jobs, "--timeout", 120]
     seconds = bench.run(bench.program, "eval", *flags, *source, env=judges.environment(bench))
     return seconds, {result["task_id"]: result for result in judges.read_lines(results)}
 

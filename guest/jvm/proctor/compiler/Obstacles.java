@@ -53,7 +53,7 @@ final class Obstacles {
       new Rule("org.assertj",
           "\\b(usingRecursive\\w+|\\w*FieldByField\\w*|isEqualTo\\w+Fields"
               + "|has\\w*(FieldOrProperty|FieldsOrProperties)\\w*|usingElementComparator\\w+Fields)"
-                + "\\b"
+              + "\\b"
               + "|\\b(extracting|flatExtracting|filteredOn)\\s*\\(\\s*\"",
           FIELDS),
       new Rule("", "\\b(ObjectOutputStream|ObjectMapper|Gson|GsonBuilder|EqualsVerifier)\\s*[(.]",
@@ -63,6 +63,8 @@ final class Obstacles {
           STATE),
       new Rule("", "\\.interrupt\\s*\\(|\\bThread\\.currentThread\\(\\)\\.(getName|name|getId)\\b",
           STATE),
+      new Rule("", "\\bThread\\[\\s*\\d{2,}|\\bnewFixedThreadPool\\s*\\((?!\\d\\))",
+          "provokes a race between many threads, which the link would hide"),
       new Rule("java.lang.ref.", "\\b(Weak|Soft|Phantom)Reference\\b", STATE),
       new Rule("", "\\bScanner\\s*\\((?!\\s*(new )?(File|Path))|\\b(Byte|Char|Int)Buffer\\.",
           "makes an object that cannot cross"),

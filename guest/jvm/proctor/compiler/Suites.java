@@ -62,27 +62,51 @@ final class Suites {
   }
 
   /**
-   * Puts the obstacle down to the test method that it lies in, if there is one. The method's first
-   * line of code may follow its head, where a parameter can be the obstacle.
+   * Puts the obstacle down to the test method that it lies in, or to those that call the private
+   * helper that it lies in. False if there are none, or other code does too.
    */
   static boolean defer(Obstacles.Obstacle obstacle, List<ClassFile> tests, Sources sources,
       Map<String, String> deferred) throws IOException {
-    for (ClassFile file : tests) {
-      if (sources.of(file) != obstacle.source) continue;
-      String[] text = obstacle.source.code().split("\n");
+    List<ClassFile> files = new ArrayList<>(tests);
+    files.removeIf(file -> sources.of(file) != obstacle.source);
+    String[] text = obstacle.source.code().split("\n");
+    String test = methodAt(obstacle.line, text, files, true);
+    if (test != null) {
+      deferred.putIfAbsent(test, obstacle.reason);
+      return true;
+    }
+    String helper = methodAt(obstacle.line, text, files, false);
+    if (helper == null) return false;
+    Pattern use = Pattern.compile("\\b" + Pattern.quote(helper) + "\\b");
+    List<String> callers = new ArrayList<>();
+    for (int line = 1; line <= text.length; line++) {
+      if (!use.matcher(text[line - 1]).find() || helper.equals(methodAt(line, text, files, false)))
+        continue;
+      callers.add(methodAt(line, text, files, true));
+    }
+    if (callers.isEmpty() || callers.contains(null)) return false;
+    for (String caller : callers) deferred.putIfAbsent(caller, obstacle.reason);
+    return true;
+  }
+
+  /**
+   * The test method, or else the private one, that has this line in its head or its code; or null.
+   */
+  private static String methodAt(int line, String[] text, List<ClassFile> files, boolean wantsTest)
+      throws IOException {
+    for (ClassFile file : files) {
       for (ClassFile.Member method : file.methods) {
+        boolean isHelper = method.is(Modifier.PRIVATE) && !method.is(ClassFile.SYNTHETIC);
+        if (wantsTest ? !isTest(file, method) : !isHelper) continue;
+        // Kotlin numbers what it inlines past the end of the file.
         List<Integer> lines = file.lines(method);
-        lines.removeIf(line -> line > text.length);
-        if (lines.isEmpty() || !isTest(file, method)) continue;
-        boolean isHead = text[obstacle.line - 1].contains(" " + method.name + "(")
-            && obstacle.line == Collections.min(lines) - 1;
-        if (isHead
-            || obstacle.line >= Collections.min(lines) && obstacle.line <= Collections.max(lines)) {
-          deferred.putIfAbsent(method.name, obstacle.reason);
-          return true;
-        }
+        lines.removeIf(each -> each > text.length);
+        if (lines.isEmpty()) continue;
+        int first = Collections.min(lines);
+        boolean isHead = line == first - 1 && text[line - 1].contains(" " + method.name + "(");
+        if (isHead || line >= first && line <= Collections.max(lines)) return method.name;
       }
     }
-    return false;
+    return null;
   }
 }
