@@ -10,7 +10,7 @@ BUILD_PACKAGES=(
   libcurl4-openssl-dev
 )
 TEST_PACKAGES=(fish man-db zsh curl dpkg-dev file openssl)
-LINT_PACKAGES=(clang-format-19 clang-tidy-19 git shellcheck)
+LINT_PACKAGES=(clang-format-19 'clang-tidy-22|clang-tidy-19' git shellcheck)
 
 TOOLS=${PROCTOR_TOOLS:-$PWD/.tools}
 PATH=$TOOLS/bin:$PATH

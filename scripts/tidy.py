@@ -5,13 +5,16 @@ from __future__ import annotations
 import hashlib
 import os
 import re
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 FLAGS = ["--extra-arg=-Wno-unknown-warning-option", "--extra-arg=-fno-caret-diagnostics"]
-COMMAND = ["clang-tidy-19", "-p", "build", "--quiet", *FLAGS]
+# Version 22 passes over the standard headers, and so takes a fraction of the time.
+PROGRAM = "clang-tidy-22" if shutil.which("clang-tidy-22") else "clang-tidy-19"
+COMMAND = [PROGRAM, "-p", "build", "--quiet", *FLAGS]
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "proctor-tidy"
 
 

@@ -43,7 +43,7 @@ Value row_of(const Value& result) {
 std::optional<Value> finished_row(const SolveRequest& request) {
   try {
     const Value result = read_json(cat(request.out, '/', result_file));
-    const Value row = row_of(result);
+    Value row = row_of(result);
     const auto receipt = RunReceipts(request.data).with_id(result["agentRuns"].at(0)["id"].text());
     const bool same_task = receipt && receipt->history.slug == request.slug &&
                            (request.language.empty() ||
