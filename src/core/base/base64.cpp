@@ -2,6 +2,8 @@
 
 #include <nettle/base64.h>
 
+#include <cstdint>
+
 namespace proctor {
 
 std::string to_base64(std::string_view bytes) {
