@@ -187,6 +187,28 @@ def test_the_right_words_on_the_wrong_line_do_not_count(server):
         assert grade(server, EASY.id, {**EVAL_FINDING, "line": line})["false_positives"] == 1
 
 
+def test_each_finding_has_a_result_and_only_an_unclear_one_on_a_faulty_line_is_free(server):
+    sent = [finding(2, "Hm"), EVAL_FINDING, finding(6, "Hm"), EVAL_FINDING]
+    sent.append(finding(9, "SQL injection"))
+    with Session(server) as session:
+        assert session.ask("reset")["observation"]["finding_results"] == []
+        result = session.ask("step", {"findings": sent})
+    assert result["observation"]["finding_results"] == [
+        "not_understood",
+        "accepted",
+        "false_positive",
+        "duplicate",
+        "false_positive",
+    ]
+    assert result["reward"] == pytest.approx(0.57 - 0.08 - 0.03 - 0.08)
+
+
+def test_unclear_findings_never_bar_a_better_wording(server):
+    unclear = [finding(2, f"I {'really ' * times}dislike this") for times in range(12)]
+    with Session(server) as session:
+        assert session.play(EASY.id, submit(unclear) + submit([EVAL_FINDING])) == 0.57
+
+
 def test_each_cost_is_what_the_config_says(server):
     config = {"hint_penalty": 0.11, "duplicate_penalty": 0.07, "false_positive_penalty": 0.13}
     config |= {"patch_bonus_multiplier": 0.4, "max_steps_per_task": 7}

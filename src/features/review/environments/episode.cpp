@@ -14,6 +14,23 @@ constexpr std::string_view instructions =
     "Review the code. Report each defect once, with its line and what is wrong; there may be none. "
     "You may send the whole corrected file as patched_code. End with finalize.";
 
+std::string feedback_on(const std::vector<FindingResult>& results) {
+  const auto count = [&](FindingResult result) { return std::ranges::count(results, result); };
+  std::string text = cat("Findings: ", count(FindingResult::accepted), " accepted, ",
+                         count(FindingResult::duplicate), " repeated, ",
+                         count(FindingResult::false_positive), " not accepted.");
+  if (const auto unclear = count(FindingResult::not_understood); unclear > 0) {
+    text += cat(' ', unclear, " not understood, at no cost: say what goes wrong in other words.");
+  }
+  return text;
+}
+
+Value::List names_of(const std::vector<FindingResult>& results) {
+  Value::List names;
+  for (const FindingResult result : results) names.emplace_back(name(result));
+  return names;
+}
+
 }  // namespace
 
 Episode::Episode(std::string id, TaskPointer task, std::shared_ptr<const Config> config)
@@ -28,11 +45,8 @@ Value Episode::step(const Action& action, std::optional<Status> patch) {
   if (done_) throw EpisodeOver();
   const double before = scorecard_.score();
   std::vector<std::string> feedback;
-  if (!action.findings.empty()) {
-    const Scorecard::Counts counts = scorecard_.add_findings(action.findings);
-    feedback.push_back(cat("Findings: ", counts.matched, " accepted, ", counts.duplicates,
-                           " repeated, ", counts.false_positives, " not accepted."));
-  }
+  const std::vector<FindingResult> results = scorecard_.add_findings(action.findings);
+  if (!results.empty()) feedback.push_back(feedback_on(results));
   if (patch) {
     scorecard_.add_patch(patch == Status::passed);
     // Which test failed, or how, would point at a defect.
@@ -47,10 +61,10 @@ Value Episode::step(const Action& action, std::optional<Status> patch) {
     feedback.emplace_back("The review is over.");
   }
   return transition(feedback.empty() ? "Nothing was submitted." : join(feedback, " "),
-                    rounded(scorecard_.score() - before));
+                    rounded(scorecard_.score() - before), names_of(results));
 }
 
-Value Episode::transition(std::string feedback, Value reward) const {
+Value Episode::transition(std::string feedback, Value reward, Value::List finding_results) const {
   Value observation = Value::Map{{"episode_id", id_},
                                  {"task_id", task_->id},
                                  {"title", task_->title},
@@ -58,6 +72,7 @@ Value Episode::transition(std::string feedback, Value reward) const {
                                  {"description", task_->description},
                                  {"code", task_->code},
                                  {"feedback", std::move(feedback)},
+                                 {"finding_results", std::move(finding_results)},
                                  {"hints", hints_},
                                  {"steps_left", done_ ? 0 : config_->max_steps_per_task - steps_},
                                  {"score", scorecard_.score()},

@@ -25,7 +25,7 @@ class Episode {
   Value summary() const;  ///< For the history.
 
  private:
-  Value transition(std::string feedback, Value reward) const;
+  Value transition(std::string feedback, Value reward, Value::List finding_results = {}) const;
 
   std::string id_;
   TaskPointer task_;

@@ -76,8 +76,6 @@ bool denies(const ReviewFinding& finding) {
 
 }  // namespace
 
-bool Defect::covers(std::int64_t line) const { return std::ranges::count(lines, line) > 0; }
-
 Rubric::Rubric(std::string_view code, std::vector<Defect> defects)
     : defects_(std::move(defects)), code_words_(code) {
   for (const std::string_view line : split(code, '\n')) {
@@ -89,6 +87,14 @@ Rubric::Rubric(std::string_view code, std::vector<Defect> defects)
       if (hint.size() >= shortest_quotation) shown_.push_back(lower(hint));
     }
   }
+}
+
+Rubric::DefectSet Rubric::defects_on(std::int64_t line) const {
+  DefectSet found;
+  for (std::size_t index = 0; index < defects_.size(); ++index) {
+    found[index] = std::ranges::count(defects_[index].lines, line) > 0;
+  }
+  return found;
 }
 
 std::string Rubric::own_text(const ReviewFinding& finding) const {
@@ -118,6 +124,7 @@ Rubric::Reading Rubric::read(const ReviewFinding& finding) const {
     if (token[0] >= 'a' && !code_words_.has(word)) reading.wording = reading.wording * 31 + word;
   }
   const Text text(own);
+  reading.is_plain = std::ranges::any_of(mentions_in(text, code_words_), &Mention::named);
   for (std::size_t index = 0; index < defects_.size(); ++index) {
     const Defect& defect = defects_[index];
     reading.named[index] = names(text, defect) && !hedges(text, defect);

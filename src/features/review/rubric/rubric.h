@@ -18,8 +18,6 @@ struct Defect {
   WordSet topic;           ///< The words of its terms and of its description.
   WordSet given;           ///< Words that prove nothing alone, as the agent was shown them.
   std::string correction;  ///< The right line, if known. To quote it is not to copy code.
-
-  bool covers(std::int64_t line) const;
 };
 
 /// The answers for one piece of code.
@@ -31,12 +29,14 @@ class Rubric {
   struct Reading {
     DefectSet named;  ///< Whatever line the finding points at.
     Word wording;     ///< The same for findings that differ only in numbers and quoted code.
+    bool is_plain;    ///< Whether it clearly speaks of some kind of defect, here or not.
   };
 
   Rubric() = default;
   Rubric(std::string_view code, std::vector<Defect> defects);
 
   const std::vector<Defect>& defects() const { return defects_; }
+  DefectSet defects_on(std::int64_t line) const;
   Reading read(const ReviewFinding& finding) const;
 
  private:

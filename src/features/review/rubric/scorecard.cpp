@@ -30,47 +30,61 @@ double weight(const Defect& defect) {
 
 double rounded(double score) { return std::round(score * 1e9) / 1e9 + 0.0; }
 
-Scorecard::Counts Scorecard::add_findings(const std::vector<ReviewFinding>& findings) {
-  const std::vector<Defect>& defects = rubric_.defects();
-  Counts counts;
-  // All misses are noted first, so that the order of the findings does not matter.
-  std::vector<Miss> hits;
-  for (const ReviewFinding& finding : findings) {
-    const Miss claim{finding.line, rubric_.read(finding)};
-    Miss hit = claim;
-    for (std::size_t index = 0; index < defects.size(); ++index) {
-      if (!defects[index].covers(finding.line)) hit.reading.named[index] = false;
-    }
-    if (hit.reading.named.any()) {
-      hits.push_back(hit);
-      continue;
-    }
-    ++counts.false_positives;
-    if (misses_.size() <= most_misses) misses_.push_back(claim);
-  }
-  // A finding that fits one defect chooses before one that fits two.
-  std::ranges::stable_sort(hits, {}, [](const Miss& hit) { return hit.reading.named.count(); });
-  for (const Miss& hit : hits) {
-    const Rubric::DefectSet fresh = hit.reading.named & ~found_;
-    std::size_t index = 0;
-    while (index < defects.size() && (!fresh[index] || is_guess(index, hit))) ++index;
-    if (index < defects.size()) {
-      found_[index] = true;
-      ++counts.matched;
-    } else {
-      ++((hit.reading.named & found_).any() ? counts.duplicates : counts.false_positives);
-    }
-  }
-  counts_.matched += counts.matched;
-  counts_.duplicates += counts.duplicates;
-  counts_.false_positives += counts.false_positives;
-  return counts;
+std::string_view name(FindingResult result) {
+  constexpr std::string_view names[] = {"accepted", "duplicate", "not_understood",
+                                        "false_positive"};
+  return names[static_cast<std::size_t>(result)];
 }
 
-bool Scorecard::is_guess(std::size_t defect, const Miss& claim) const {
+std::vector<FindingResult> Scorecard::add_findings(const std::vector<ReviewFinding>& findings) {
+  std::vector<FindingResult> results(findings.size());
+  // All misses are noted first, so that the order of the findings does not matter.
+  std::vector<std::pair<std::size_t, Claim>> hits;
+  for (std::size_t at = 0; at < findings.size(); ++at) {
+    Claim claim{findings[at].line, rubric_.read(findings[at])};
+    const Rubric::DefectSet named_here = claim.reading.named & rubric_.defects_on(claim.line);
+    if (named_here.any()) {
+      claim.reading.named = named_here;
+      hits.emplace_back(at, claim);
+    } else {
+      results[at] = add_miss(claim);
+    }
+  }
+  // A finding that fits one defect chooses before one that fits two.
+  std::ranges::stable_sort(hits, {},
+                           [](const auto& hit) { return hit.second.reading.named.count(); });
+  for (const auto& [at, claim] : hits) results[at] = add_hit(claim);
+  for (const FindingResult result : results) ++counts_[static_cast<std::size_t>(result)];
+  return results;
+}
+
+FindingResult Scorecard::add_miss(const Claim& claim) {
+  // A sound line is always fined, so a search for the faulty lines is paid for.
+  if (rubric_.defects_on(claim.line).any() && !claim.reading.is_plain) {
+    return FindingResult::not_understood;
+  }
+  if (misses_.size() <= most_misses) misses_.push_back(claim);
+  return FindingResult::false_positive;
+}
+
+FindingResult Scorecard::add_hit(const Claim& claim) {
+  for (std::size_t index = 0; index < rubric_.defects().size(); ++index) {
+    if (!claim.reading.named[index] || found_[index] || is_guess(index, claim)) continue;
+    found_[index] = true;
+    return FindingResult::accepted;
+  }
+  return (claim.reading.named & found_).any() ? FindingResult::duplicate
+                                              : FindingResult::false_positive;
+}
+
+std::int64_t Scorecard::count(FindingResult result) const {
+  return counts_[static_cast<std::size_t>(result)];
+}
+
+bool Scorecard::is_guess(std::size_t defect, const Claim& claim) const {
   std::set<std::int64_t> other_lines;
   std::set<Word> other_claims;
-  for (const Miss& miss : misses_) {
+  for (const Claim& miss : misses_) {
     if (miss.line == claim.line) {
       other_claims.insert(miss.reading.wording);
     } else if (miss.reading.named[defect] || miss.reading.wording == claim.reading.wording) {
@@ -111,8 +125,9 @@ double Scorecard::patch_bonus() const {
 }
 
 double Scorecard::penalties() const {
-  return static_cast<double>(counts_.false_positives) * config_.false_positive_penalty +
-         static_cast<double>(counts_.duplicates) * config_.duplicate_penalty +
+  return static_cast<double>(count(FindingResult::false_positive)) *
+             config_.false_positive_penalty +
+         static_cast<double>(count(FindingResult::duplicate)) * config_.duplicate_penalty +
          static_cast<double>(hints_) * config_.hint_penalty;
 }
 
@@ -121,9 +136,9 @@ double Scorecard::score() const {
 }
 
 Value::Map Scorecard::parts() const {
-  return {{"matched_findings", counts_.matched},
-          {"false_positives", counts_.false_positives},
-          {"duplicate_findings", counts_.duplicates},
+  return {{"matched_findings", count(FindingResult::accepted)},
+          {"false_positives", count(FindingResult::false_positive)},
+          {"duplicate_findings", count(FindingResult::duplicate)},
           {"hints_used", hints_},
           {"findings_credit", rounded(findings_credit())},
           {"patch_bonus", patch_bonus()},

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <optional>
+#include <array>
+#include <string>
 #include <vector>
 
 #include "features/review/rubric/config.h"
@@ -8,17 +9,17 @@
 
 namespace proctor::review {
 
+enum class FindingResult { accepted, duplicate, not_understood, false_positive };
+
+std::string_view name(FindingResult result);
+
 /// What one review has earned and lost so far. The rubric and the config must outlive it.
 class Scorecard {
  public:
-  struct Counts {
-    std::int64_t matched = 0, duplicates = 0, false_positives = 0;
-  };
-
   Scorecard(const Rubric& rubric, const Config& config) : rubric_(rubric), config_(config) {}
 
-  /// Gives the counts for these findings alone.
-  Counts add_findings(const std::vector<ReviewFinding>& findings);
+  /// Gives the result of each finding, in order.
+  std::vector<FindingResult> add_findings(const std::vector<ReviewFinding>& findings);
   void add_patch(bool passed);
   /// The next hint for a defect that is still to be found. It is paid for even if there is none.
   std::string take_hint();
@@ -31,12 +32,15 @@ class Scorecard {
   Value::Map parts() const;
 
  private:
-  struct Miss {
+  struct Claim {
     std::int64_t line;
     Rubric::Reading reading;
   };
 
-  bool is_guess(std::size_t defect, const Miss& claim) const;
+  FindingResult add_miss(const Claim& claim);
+  FindingResult add_hit(const Claim& claim);
+  bool is_guess(std::size_t defect, const Claim& claim) const;
+  std::int64_t count(FindingResult result) const;
   double findings_credit() const;
   double patch_bonus() const;
   double penalties() const;
@@ -44,8 +48,8 @@ class Scorecard {
   const Rubric& rubric_;
   const Config& config_;
   Rubric::DefectSet found_;
-  Counts counts_;
-  std::vector<Miss> misses_;
+  std::array<std::int64_t, 4> counts_{};  ///< By result.
+  std::vector<Claim> misses_;
   std::vector<std::size_t> hints_given_;  ///< The defect of each.
   std::int64_t hints_ = 0;
   bool patch_passed_ = false, patch_failed_ = false, closed_ = false;
