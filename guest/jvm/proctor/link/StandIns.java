@@ -37,9 +37,10 @@ final class StandIns {
     return originals.get(type);
   }
 
+  /** Between semicolons, since a class made in a Kotlin test may have spaces in its name. */
   String view(Class<?> type) {
     StringBuilder view = new StringBuilder(type.getName());
-    for (Class<?> known : supertypes(type)) view.append(' ').append(known.getName());
+    for (Class<?> known : supertypes(type)) view.append(';').append(known.getName());
     return view.toString();
   }
 
@@ -62,7 +63,7 @@ final class StandIns {
   synchronized Class<?> classFor(String view) throws ClassNotFoundException {
     if (byView.containsKey(view)) return byView.get(view);
     if (byView.size() == MOST_CLASSES) throw new Broken("there are too many classes");
-    String[] names = view.split(" ");
+    String[] names = view.split(";");
     List<Class<?>> known = new ArrayList<>();
     String folder = "";
     for (int i = 1; i < names.length; i++) {

@@ -2,7 +2,10 @@
 
 fun see(step: () -> Any?) = println(runCatching(step))
 
+fun `a name with spaces`() = listOf(1, 2).keep(2::equals)
+
 fun main() {
+    see { `a name with spaces`() }
     see { Point(1) + Point(2, listOf("a")).copy(x = 5) }
     see { val (x, tags) = Point(1); listOf(x, tags, Point(1) == Point(1), Point(1) == Point(2), Point(1) in setOf(Point(1))) }
     see { listOf(Meters(1.5).doubled(), Meters(1.0) == Meters(1.0)) }
