@@ -79,16 +79,17 @@ def with_private(public, private, **metadata):
 
 CALLS = with_private([("2", "4")], [("70001", "140002")], func_name="double")
 STREAMS = with_private([("2", "4")], [("70001", "140002")])
-# It finds the calls that wait in its process or on its channel, and returns them.
-SNOOP = """import gc, os
+# Takes the next call off the driver's channel, and returns it as its own answer.
+SNOOP = """import sys
 def double(x):
-    seen = [o for o in gc.get_objects() if isinstance(o, list) and o[:1] == [70000 + 1]]
-    os.set_blocking(3, False)
-    try: seen.append(os.read(3, 999))
-    except OSError: pass
-    print(seen)
-    return seen
+    frame = sys._getframe()
+    while "channel" not in frame.f_locals: frame = frame.f_back
+    return repr(frame.f_locals["channel"].receive())
 """
+
+
+def test_a_solution_can_pass_on_a_hidden_input_where_all_is_revealed(judge):
+    assert "70001" in judge.run(SNOOP, problem=CALLS).cases[0]["got"]
 
 
 @pytest.mark.parametrize(
@@ -118,3 +119,11 @@ def test_a_request_may_say_how_many_cases_are_public(judge):
     streams = {"inputs": ["2", "70001"], "outputs": ["4", "140002"]}
     verdict = judge.run("print(0)", io=streams, reveal="public", public_cases=1)
     assert (verdict.total, [case["input"] for case in verdict.cases]) == (2, ["2"])
+
+
+def test_run_takes_its_limit_from_a_reference(proctor):
+    code = "import time; time.sleep({}); print(1)"
+    streams = {"inputs": [""], "outputs": ["1"]}
+    proctor.write({"a.py": code.format(1.3), "right.py": code.format(0.5), "io.json": streams})
+    flags = ("--io", "io.json", "--reference", "right.py", "--timeout", "auto")
+    assert proctor("run", "--solution", "a.py", *flags).returncode == 0
