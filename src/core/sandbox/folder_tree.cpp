@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
@@ -27,7 +28,9 @@ std::vector<std::string> names_in(int folder) {
   std::vector<std::string> names;
   alignas(dirent64) std::array<char, 8192> buffer;
   ::lseek(folder, 0, SEEK_SET);
-  for (ssize_t size = 0; (size = ::getdents64(folder, buffer.data(), buffer.size())) > 0;) {
+  // By its number, since glibc has the function only from 2.30.
+  for (ssize_t size = 0;
+       (size = ::syscall(SYS_getdents64, folder, buffer.data(), buffer.size())) > 0;) {
     for (ssize_t at = 0; at < size;) {
       const auto* entry = reinterpret_cast<const dirent64*>(buffer.data() + at);
       const std::string_view name = entry->d_name;
