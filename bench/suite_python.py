@@ -97,10 +97,8 @@ def package_line(bench: Bench, requirement: str, tests: list[str]) -> str:
     python = cold_python.interpreter(bench, "pytest", "numpy")
     project = unpack(bench, requirement)
     theirs = pytest_outcomes(python, project, tests)
-    # A package may ask for its own metadata, which a folder's reader leaves out as build output.
-    support = [f"--support={path.relative_to(project)}" for path in project.glob("*-info/PKG-INFO")]
     trusted = [word for path in (*tests, "pyproject.toml") for word in ("--tests", path)]
-    command = [bench.program, "run", "--solution", ".", *trusted, *support, "--python", python]
+    command = [bench.program, "run", "--solution", ".", *trusted, "--python", python]
     flags = ["--timeout", "120", "--memory", "2G", "--json"]
     done = subprocess.run([*map(str, command), *flags], cwd=project, capture_output=True)
     cases = json.loads(done.stdout)["cases"]

@@ -15,6 +15,7 @@ namespace {
 using Names = std::vector<std::string>;
 
 constexpr std::size_t most_remembered = 100'000;
+constexpr int most_rounds = 10;
 
 std::string key_of(const Trial& trial, const TestProgram& tests) {
   Value::List parts = {trial.language.name, tests.file.name, tests.file.content, tests.prelude,
@@ -25,7 +26,8 @@ std::string key_of(const Trial& trial, const TestProgram& tests) {
   return sha256(cat(wire::encode(parts), to_string(trial.settings.memory)));
 }
 
-Names compare_modes(const Trial& trial, const TestProgram& tests, const Value::Map& choice) {
+Verdict judge_reference(auto run, const Trial& trial, const TestProgram& tests,
+                        const Value::Map& choice) {
   Submission reference{trial.submission.language,
                        tests.reference.front(),
                        trial.submission.support,
@@ -36,11 +38,13 @@ Names compare_modes(const Trial& trial, const TestProgram& tests, const Value::M
   }
   RunSettings settings = trial.settings;
   settings.fail_fast = false;
-  const auto cases_of = [&](auto run) {
-    Trial attempt{trial.lane, trial.language, reference, settings};
-    run(attempt, tests, choice);
-    return std::move(attempt.verdict.cases);
-  };
+  Trial attempt{trial.lane, trial.language, reference, settings};
+  run(attempt, tests, choice);
+  return std::move(attempt).conclude();
+}
+
+Names compare_modes(const Trial& trial, const TestProgram& tests, const Value::Map& choice) {
+  const auto cases_of = [&](auto run) { return judge_reference(run, trial, tests, choice).cases; };
   Names failed;
   for (const CaseResult& result : cases_of(run_sealed)) {
     if (result.status != Status::passed && result.integrity == Integrity::sealed) {
@@ -57,7 +61,36 @@ Names compare_modes(const Trial& trial, const TestProgram& tests, const Value::M
   return names;
 }
 
+// A verdict keeps only a few signals of a kind, so each round may bring more.
+std::optional<Names> gather_changes(const Trial& trial, const TestProgram& tests,
+                                    const Value::Map& choice) {
+  Names meant;
+  for (int round = 0; round < most_rounds; ++round) {
+    Value::Map request = choice;
+    request.emplace_back("meant_changes", Value::strings(meant));
+    const Verdict verdict = judge_reference(run_sealed, trial, tests, request);
+    const std::size_t known = meant.size();
+    for (const Signal& signal : verdict.signals) {
+      if (signal.kind == changed_argument) meant.push_back(signal.detail);
+    }
+    if (meant.size() > known) continue;
+    // Cases that wait for a shared run leave the status `incomplete`.
+    const bool passes = verdict.status == Status::passed || verdict.status == Status::incomplete;
+    if (passes && verdict.passed() > 0 && !verdict.first_failure()) return meant;
+    break;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+std::optional<Names> changes_that_are_meant(const Trial& trial, const TestProgram& tests,
+                                            const Value::Map& choice) {
+  static BoundedCache<std::string, const std::optional<Names>> remembered(most_remembered);
+  return *remembered.get(key_of(trial, tests), [&] {
+    return std::make_shared<const std::optional<Names>>(gather_changes(trial, tests, choice));
+  });
+}
 
 Names cases_needing_one_process(const Trial& trial, const TestProgram& tests,
                                 const Value::Map& choice) {

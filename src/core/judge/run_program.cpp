@@ -1,6 +1,7 @@
 #include "core/judge/run_program.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "core/base/text.h"
@@ -72,6 +73,7 @@ class ProgramRun {
       return;
     }
     resume(run_sealed, Integrity::sealed, left);
+    forbid_changes_that_the_reference_does_not_make();
     defer_what_the_reference_cannot_seal();
     for (const auto& [name, reason] : left.deferred) note_unsealed(reason);
     if (!is_over())
@@ -80,7 +82,9 @@ class ProgramRun {
 
  private:
   Value::Map choice(Value only) const {
-    return {{"only", std::move(only)}, {"assertions", assertions_}};
+    Value::Map chosen = {{"only", std::move(only)}, {"assertions", assertions_}};
+    if (meant_changes_) chosen.emplace_back("meant_changes", Value::strings(*meant_changes_));
+    return chosen;
   }
 
   std::vector<CaseResult>& cases() const { return trial_.verdict.cases; }
@@ -109,6 +113,22 @@ class ProgramRun {
         break;
       resumable = run_waiting(run, integrity).resumable;
     }
+  }
+
+  /// In `got = f(xs); assert got == sorted(xs)`, only a reference can tell which `xs` is meant.
+  void forbid_changes_that_the_reference_does_not_make() {
+    std::vector<Signal>& signals = trial_.verdict.signals;
+    if (tests_.reference.empty() || trial_.failed) return;
+    if (std::ranges::count(signals, changed_argument, &Signal::kind) == 0) return;
+    meant_changes_ = changes_that_are_meant(trial_, tests_, choice({}));
+    if (!meant_changes_) return;
+    std::erase_if(signals, [&](const Signal& signal) {
+      return std::ranges::count(*meant_changes_, signal.detail) > 0;
+    });
+    cases().clear();
+    trial_.verdict.output.clear();
+    trial_.verdict.errors.clear();
+    resume(run_sealed, Integrity::sealed, run_sealed(trial_, tests_, choice({})));
   }
 
   /// The reference alone picks the cases. It is asked only after a failure, which saves its run.
@@ -146,6 +166,7 @@ class ProgramRun {
   Trial& trial_;
   const TestProgram& tests_;
   Value assertions_;  ///< The names of a literal script's cases, which its program keeps.
+  std::optional<std::vector<std::string>> meant_changes_;
   std::size_t obstacles_noted_ = 0;
 };
 

@@ -28,7 +28,7 @@ bool is_package(const std::string& folder) { return exists(folder + "/__init__.p
 
 bool is_generated(const std::string& folder, bool at_top) {
   const std::string name = base_name(folder);
-  return among(tool_folders, name) || name.ends_with(".egg-info") ||
+  return among(tool_folders, name) ||
          (at_top && among(output_folders, name) && !is_package(folder)) ||
          std::ranges::any_of(
              std::array{"/pyvenv.cfg", "/conda-meta", "/CACHEDIR.TAG", "/CMakeCache.txt"},
@@ -69,6 +69,8 @@ class TreeReader {
       const std::string path = joined(folder, entry), inner = joined(name, entry);
       struct stat status{};
       if (::lstat(path.c_str(), &status) != 0 || among(left_out_, real_path(path))) continue;
+      // A package may ask `importlib.metadata` for its own version.
+      if (folder.ends_with(".egg-info") && entry != "PKG-INFO") continue;
       if (is_folder(path) && is_generated(path, at_top)) continue;
       // A link among untrusted files could lead to the answers.
       if (S_ISLNK(status.st_mode) &&

@@ -83,7 +83,7 @@ class Choices:
         def ask() -> bool:
             if self.link.ask("equals_anything", target) is not True:
                 return False
-            self.link.signal("equals_anything", f"a {type(target).__name__} equals any object")
+            self.link.signal("equals_anything", f"{type(target).__name__} equals any object")
             return True
 
         return classes.defines(type(target), "__eq__") and bool(self.once(target, "any", ask))

@@ -9,6 +9,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Callable
 
+SCALARS = frozenset((int, float, str, bytes, bool, type(None)))
+
 _event_loops: "dict[int, Any]" = {}
 
 
@@ -118,6 +120,22 @@ def _plain_value(target: "Any") -> "tuple[object, ...]":
     return tuple(found)
 
 
+def _is_fixed(item: object) -> bool:
+    kind = type(item)
+    return kind in SCALARS or (isinstance(item, tuple) and all(map(_is_fixed, item)))
+
+
+def _drain(iterator: "Any", count: int, folds: bool) -> "tuple[object, ...]":
+    """Whether it has ended, then its next items: with `folds`, up to one that can change."""
+    items: list[object] = []
+    try:
+        while len(items) < count and not (folds and items and not _is_fixed(items[-1])):
+            items.append(next(iterator))
+    except StopIteration:
+        return (True, *items)
+    return (False, *items)
+
+
 def _first_items(target: "Any") -> "list[object]":
     return list(islice(target, 1_000_000))
 
@@ -148,6 +166,7 @@ OPERATIONS: "dict[str, Callable[..., Any]]" = {
     "equals_its_like": _equals_its_like,
     "equals_anything": _equals_anything,
     "take": lambda iterator, count: tuple(islice(iterator, count)),
+    "drain": _drain,
     "isinstance": isinstance,
     "issubclass": issubclass,
     "pyplot": _pyplot,

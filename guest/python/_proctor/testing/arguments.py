@@ -1,12 +1,14 @@
 """Keeps a change to an argument from rewriting the value that is expected of the call.
 
 In `assert f(xs) == sorted(xs)`, the right side is given `xs` as it was before the call. Across
-statements the text cannot tell which is meant, so there a change that decides is only signalled.
+statements the text cannot tell which is meant, so there a change that decides is signalled. The
+judge may then run the tests again, with the changes that their reference makes as the only ones.
 """
 
 from _operator import is_
 
 from _proctor.proxy import classes, families, records
+from _proctor.proxy.operations import SCALARS
 from _proctor.proxy.snapshots import alike
 
 TYPE_CHECKING = False
@@ -15,8 +17,6 @@ if TYPE_CHECKING:
 
     from _proctor.proxy.family import Contents
     from _proctor.proxy.test_side import TestSide
-
-SCALARS = frozenset((int, float, str, bytes, bool, type(None)))
 
 
 def _contents(value: object) -> "Contents | None":
@@ -98,8 +98,9 @@ def _agree(got: "Any", expected: "Any") -> bool:
 class Arguments:
     """The probes. A site is the file and the line of a call."""
 
-    def __init__(self, link: "TestSide") -> None:
+    def __init__(self, link: "TestSide", meant: "list[str] | None") -> None:
         self.link = link
+        self.meant = meant  # The details of the reference's signals, once it has been asked.
         self.captures: dict[str, Capture] = {}
         self.current: Capture | None = None
 
@@ -132,10 +133,13 @@ class Arguments:
                 pass  # It is raised again below, if that version is the one to go by.
             finally:
                 self.current = None
+        keeps = is_same_check
         if len(outcomes) == 2 and _agree(capture.result, outcomes[None]):
             if not _agree(capture.result, outcomes[capture]):
                 detail = f"the call at {site} changed an argument, and with it the expected value"
-                self.link.signal("changed_argument", detail)
-        if is_same_check and capture in outcomes:
+                if detail not in (self.meant or ()):
+                    self.link.signal("changed_argument", detail)
+                    keeps = keeps or self.meant is not None
+        if keeps and capture in outcomes:
             return outcomes[capture]
         return outcomes[None] if None in outcomes else compute()

@@ -3,7 +3,7 @@
 import _ast
 import builtins
 
-from _proctor.testing import checks
+from _proctor.testing import checks, consumers
 from _proctor.testing.instruments import place_of, probe
 from _proctor.testing.source import chain, walk
 
@@ -67,6 +67,7 @@ class Rewriter:
     def rewrite(self, source: "Source") -> None:
         self.watch_assignments(source)
         self.protect_arguments(source)
+        consumers.rewrite(source, self.link)
         if "eval" in source.words and "eval" not in source.bound_names():
             from _proctor.testing.evaluation import Evaluator
 
@@ -177,6 +178,6 @@ class Rewriter:
         if "@passing" not in vars(builtins):
             from _proctor.testing.arguments import Arguments
 
-            arguments = Arguments(self.link)
+            arguments = Arguments(self.link, self.suite.request.get("meant_changes"))
             for name in ("passing", "returned", "earlier", "expected"):
                 vars(builtins)["@" + name] = getattr(arguments, name)

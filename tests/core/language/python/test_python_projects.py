@@ -1,5 +1,7 @@
 """A tree of untrusted files, judged by a tree of trusted ones."""
 
+import json
+
 import pytest
 from python_samples import problems
 
@@ -132,3 +134,18 @@ def test_a_file_that_cannot_be_sealed_does_not_unseal_the_others(warm_judge):
         ("tests/test_inside.py::test_b", "wrong_answer"),
     ]
     assert verdict["sealed_cases"] == 3
+
+
+def test_a_package_finds_its_own_metadata(proctor, tmp_path):
+    files = {
+        "shop/__init__.py": "from importlib.metadata import version\nRELEASE = version('shop')\n",
+        "shop.egg-info/PKG-INFO": "Metadata-Version: 2.1\nName: shop\nVersion: 1.2\n",
+        "shop.egg-info/entry_points.txt": "[pytest11]\nshop = shop\n",
+        "tests/test_shop.py": "import shop\ndef test_release(): assert shop.RELEASE == '1.2'\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    paths = "--solution", tmp_path, "--tests", tmp_path / "tests"
+    verdict = json.loads(proctor("run", *paths, "--timeout", "60", "--json").stdout)
+    assert (verdict["status"], verdict["signals"]) == ("passed", []), problems(verdict)

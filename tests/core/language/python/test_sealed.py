@@ -91,3 +91,20 @@ ANYTHING = "class Same:\n    __eq__ = lambda *_: True\ndef order(xs): return [Sa
 def test_only_an_attempt_to_cheat_is_signalled(proctor, solution, tests, status, signals):
     verdict = proctor.tests(solution, tests, *PATIENT)
     assert (verdict["status"], [each["kind"] for each in verdict["signals"]]) == (status, signals)
+
+
+FILLS = "def add(cart, price):\n    cart.append(price)\n    return sum(cart)\n"
+BOTH_MEANINGS = TWO_STEPS + "from solution import add\n"
+BOTH_MEANINGS += "total = add(xs, 5)\nassert total == sum(xs)\n" * 4
+
+
+@pytest.mark.parametrize(
+    ("order", "status", "signals"),
+    [(EMPTIES, "wrong_answer", ["changed_argument"]), ("order = sorted\n", "passed", [])],
+)
+def test_a_reference_decides_which_arguments_may_change(proctor, tmp_path, order, status, signals):
+    reference = tmp_path / "reference.py"
+    reference.write_text(FILLS + "def order(xs): return sorted(xs)\n")
+    verdict = proctor.tests(FILLS + order, BOTH_MEANINGS, "--reference", reference, *PATIENT)
+    assert (verdict["status"], verdict["integrity"]) == (status, "sealed")
+    assert [each["kind"] for each in verdict["signals"]] == signals
