@@ -3,7 +3,7 @@ import { type Score, claimView, measurementView } from "./claim";
 import { type Child, fill, h } from "./dom";
 import { type Step, Timeline } from "./steps";
 import { type Verdict, verdictView } from "./verdict";
-import { action, card, notice, pill } from "./widgets";
+import { action, card, dated, notice, pill } from "./widgets";
 
 export interface Run {
   id: string;
@@ -25,6 +25,13 @@ interface Solved {
   findings: Record<string, { ok: boolean; text: string }>;
   agentRuns: [Run];
   verdict: Verdict;
+}
+
+interface Saved {
+  folder: string;
+  result: Solved;
+  finished_ms: number | null;
+  replaced: boolean;
 }
 
 const layout = (heading: Child, steps: Child, outcome: Child) =>
@@ -50,8 +57,8 @@ export async function agentRunView(id: string, signal: AbortSignal): Promise<HTM
       if (event.type !== "done") continue;
       cancel.remove();
       const { error, result } = await get<Run>(path);
-      const measurement = await measurementView(run.sessionId, result).catch((cause) => [
-        claimView(result),
+      const measurement = await measurementView(run.id, run.sessionId, result).catch((cause) => [
+        claimView(result, null),
         notice(cause),
       ]);
       return fill(outcome, error && notice(error), measurement);
@@ -61,14 +68,19 @@ export async function agentRunView(id: string, signal: AbortSignal): Promise<HTM
   follow().catch((error) => fill(outcome, notice(error)));
 
   return layout(
-    [h("h1", {}, "Agent run"), status, h("span", "dim grow", run.model), cancel],
+    [
+      h("h1", {}, "Agent run"),
+      status,
+      h("span", "dim grow", `${run.model} · ${dated(run.createdAt)}`),
+      cancel,
+    ],
     [h("p", { class: "aside said task", tabindex: 0 }, run.task), timeline.element],
     outcome,
   );
 }
 
 export async function solveView(id: string): Promise<HTMLElement> {
-  const { folder, result } = await get<{ folder: string; result: Solved }>(
+  const { folder, result, finished_ms, replaced } = await get<Saved>(
     `v1/solves/${encodeURIComponent(id)}`,
   );
   const [run] = result.agentRuns;
@@ -78,7 +90,11 @@ export async function solveView(id: string): Promise<HTMLElement> {
     h("p", "finding", h("span", ok ? "sign good" : "sign bad", ok ? "✓" : "✗"), text),
   );
   return layout(
-    [h("h1", {}, result.exercise), pill(run.status), h("span", "dim", run.model)],
+    [
+      h("h1", {}, result.exercise),
+      pill(run.status),
+      h("span", "dim", run.model, finished_ms && ` · ${dated(finished_ms)}`),
+    ],
     timeline.element,
     [
       claimView(result.agent, result.visible),
@@ -93,8 +109,9 @@ export async function solveView(id: string): Promise<HTMLElement> {
       h(
         "p",
         "dim small",
-        "As saved by the run. To judge it again: ",
-        h("code", {}, `proctor check ${folder}`),
+        replaced
+          ? `As saved by the run. A later run has written over ${folder}.`
+          : ["As saved by the run. To judge it again: ", h("code", {}, `proctor check ${folder}`)],
       ),
     ],
   );

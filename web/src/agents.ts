@@ -1,61 +1,31 @@
 import type { Run } from "./agent_run";
-import { get, post, send } from "./api";
-import type { Assignment } from "./claim";
-import { h } from "./dom";
+import { get, postOnce } from "./api";
+import { type Measurement, type Score, claimSummary } from "./claim";
+import { type Child, append, h } from "./dom";
+import { drafts, remembered } from "./drafts";
 import { Editor } from "./editor";
 import { CASES, TASK } from "./examples";
-import {
-  LANGUAGES,
-  type Language,
-  SOLUTION_FILES,
-  action,
-  card,
-  field,
-  pill,
-  select,
-} from "./widgets";
+import { languageChoices, titleOf } from "./languages";
+import { action, card, dated, field, pill, select } from "./widgets";
 
 interface Solve {
   id: string;
   exercise: string;
-  language: Language;
+  language: string;
+  folder: string;
+  finished_ms: number | null;
+  claim: Score | null;
+  visible: Score | null;
 }
 
-const CLAIM = {
-  type: "object",
-  required: ["passed", "total"],
-  properties: { passed: { type: "integer" }, total: { type: "integer" } },
-};
-
-const FORMS: Record<Language, string> = {
-  python: "a function, named in snake_case",
-  typescript: "an exported function",
-  java: "a static method",
-  kotlin: "a top-level function",
-};
-
-async function startRun(task: string, language: Language, cases: string): Promise<string> {
-  // Bad cases or a missing toolchain should show before any model is paid for.
-  await post("v1/judge", { language, cases, solution: "", reveal: "class" });
-  const assignment: Assignment = { solution: SOLUTION_FILES[language], cases };
-  const spec = {
-    browser: false,
-    shell: true,
-    timeout: 1800,
-    idleTimeout: 60,
-    userMetadata: { assignment },
-  };
-  const session = await post<{ id: string }>("v1/sessions", spec);
-  await send(`v1/sessions/${session.id}/files?path=cases.json`, { method: "PUT", body: cases });
-  const instructions =
-    `Write the solution in ${LANGUAGES[language]}, in /workspace/${assignment.solution}, with only the ` +
-    `standard library. Each case in /workspace/cases.json calls ${FORMS[language]} after its ` +
-    "property, with the values of its input. Test your solution, and report how many cases pass.";
-  const request = { sessionId: session.id, task: `${task}\n\n${instructions}`, output: CLAIM };
-  return (await post<Run>("v1/agent/runs", request)).id;
+interface Models {
+  default: { model: string | null };
+  reason: string | null;
 }
 
-function startForm(model: string | null): HTMLElement {
+const PAGE = 50;
+
+function startForm({ default: { model }, reason }: Models): HTMLElement {
   if (!model) {
     const settings = ["API_BASE_URL", "MODEL_NAME", "OPENAI_API_KEY"].map((name) => [
       h("code", {}, name),
@@ -64,22 +34,24 @@ function startForm(model: string | null): HTMLElement {
     const advice = h(
       "p",
       "empty",
-      "This server has no model. Start it with ",
+      "This server has no model that it can use. Start it with ",
       settings,
       "or with ",
       h("code", {}, "ANTHROPIC_API_KEY"),
       ".",
     );
-    return card("Set an agent a task", advice);
+    return card("Set an agent a task", advice, reason && h("p", "aside", `The cause: ${reason}`));
   }
-  const task = h("textarea", { rows: 3 }, TASK);
-  const language = select(LANGUAGES);
+  const task = remembered(h("textarea", { rows: 3 }, TASK), "agents:task");
+  const language = select(languageChoices("cases"), drafts.get("agents:language"));
+  language.addEventListener("change", () => drafts.set("agents:language", language.value));
   const errors = h("div");
   const start = action(
     "Start",
     errors,
     async () => {
-      location.hash = `agents/${await startRun(task.value, language.value, cases.text)}`;
+      const assignment = { task: task.value, language: language.value, cases: cases.text };
+      location.hash = `agents/${(await postOnce<Run>("v1/assignments", assignment)).id}`;
     },
     "primary",
   );
@@ -93,37 +65,70 @@ function startForm(model: string | null): HTMLElement {
   );
 }
 
-const link = (route: string, title: string, detail: string, status?: string) =>
+const link = (route: string, title: string, details: Child[], ...pills: Child[]) =>
   h(
     "a",
     { class: "item", href: `#${route}` },
-    h("span", "grow", h("b", {}, title), h("small", {}, detail)),
-    status && pill(status),
+    h("span", "grow", h("b", {}, title), h("small", {}, details.filter(Boolean).join(" · "))),
+    h("span", "pills", pills),
   );
 
+async function runRows(runs: Run[]): Promise<HTMLElement[]> {
+  const measured = await get<Record<string, Measurement>>(
+    `v1/measurements?runs=${runs.map(({ id }) => id).join()}`,
+  );
+  return runs.map(({ id, task, model, createdAt, result, status }) => {
+    const ended = status !== "running" && status !== "paused";
+    const summary = ended && claimSummary(result, measured[id], measured[id]?.given_as_judged);
+    return link(
+      `agents/${id}`,
+      task.slice(0, 200),
+      [model, dated(createdAt)],
+      summary,
+      pill(status),
+    );
+  });
+}
+
+const solveRows = async (solves: Solve[]) =>
+  solves.map(({ id, exercise, language, finished_ms, folder, claim, visible }) =>
+    link(
+      `agents/solve/${id}`,
+      exercise,
+      ["proctor solve", titleOf(language), finished_ms && dated(finished_ms), folder],
+      claimSummary(claim, visible),
+    ),
+  );
+
+/** The newest first, with a button for older ones. Undefined if there are none. */
+async function pagedList<Item>(
+  path: string,
+  moreLabel: string,
+  rowsOf: (items: Item[]) => Promise<HTMLElement[]>,
+): Promise<HTMLElement | undefined> {
+  const [list, errors] = [h("div"), h("div")];
+  let after = "";
+  const addPage = async () => {
+    const { data, next } = await get<{ data: Item[]; next: string | null }>(
+      `${path}?limit=${PAGE}${after}`,
+    );
+    const rows = await rowsOf(data);
+    append(list, rows);
+    if (after) rows[0]?.focus();
+    after = `&after=${next}`;
+    more.hidden = !next;
+  };
+  const more = action(moreLabel, errors, addPage);
+  await addPage();
+  return list.childElementCount > 0 ? h("div", "stack", list, errors, more) : undefined;
+}
+
 export async function agentsView(): Promise<HTMLElement> {
-  const models = await get<{ default: { model: string | null } }>("v1/agent/models");
-  const [runs, solves] = await Promise.all([
-    get<{ data: Run[] }>("v1/agent/runs"),
-    get<{ data: Solve[] }>("v1/solves"),
+  const [models, runs, solves] = await Promise.all([
+    get<Models>("v1/agent/models"),
+    pagedList("v1/agent/runs", "Show older runs", runRows),
+    pagedList("v1/solves", "Show older runs of solve", solveRows),
   ]);
-  const rows = [
-    ...runs.data.map((run) =>
-      link(
-        `agents/${run.id}`,
-        run.task.slice(0, 200),
-        `${run.model} · ${new Date(run.createdAt).toLocaleString()}`,
-        run.status,
-      ),
-    ),
-    ...solves.data.map((solve) =>
-      link(
-        `agents/solve/${solve.id}`,
-        solve.exercise,
-        `proctor solve · ${LANGUAGES[solve.language]}`,
-      ),
-    ),
-  ];
   const none = h(
     "p",
     "empty",
@@ -138,8 +143,13 @@ export async function agentsView(): Promise<HTMLElement> {
     h(
       "div",
       "columns",
-      card("Runs", rows.length > 0 ? h("div", {}, rows) : none),
-      startForm(models.default.model),
+      h(
+        "div",
+        "stack",
+        (runs || !solves) && card("Runs", runs ?? none),
+        solves && card("Runs of proctor solve", solves),
+      ),
+      startForm(models),
     ),
   );
 }

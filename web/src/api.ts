@@ -19,7 +19,11 @@ function askForKey(): Promise<void> {
         h("h2", {}, "This server asks for its key"),
         hasKey() && h("p", { class: "notice", role: "alert" }, "That key was not accepted."),
         field("API key", input),
-        h("p", "dim", "It is the server's PROCTOR_API_KEY, and is kept until you close this tab."),
+        h(
+          "p",
+          "dim",
+          "The key is the server's PROCTOR_API_KEY, and is kept until you close this tab.",
+        ),
         h("button", { class: "primary", value: "continue" }, "Continue"),
       ),
     );
@@ -44,17 +48,29 @@ export function parseJson<Result>(text: string): Result {
   });
 }
 
-async function failure(response: Response): Promise<Error> {
+class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly status: number,
+  ) {
+    super(message);
+  }
+}
+
+async function failure(response: Response): Promise<Refusal> {
   const body = await response.json().catch(() => ({}));
   const cause = body.error?.message ?? body.message ?? body.detail?.[0]?.msg ?? body.detail;
-  return new Error(typeof cause === "string" ? cause : `The server answered ${response.status}.`);
+  return new Refusal(
+    typeof cause === "string" ? cause : `The server answered ${response.status}.`,
+    response.status,
+  );
 }
 
 /** Paths are relative, so that the page also works behind a proxy's prefix. */
 export async function send(path: string, options: RequestInit = {}): Promise<Response> {
   for (;;) {
     const key = sessionStorage.getItem(KEY);
-    const headers = key === null ? undefined : { "x-api-key": key };
+    const headers = { ...options.headers, ...(key !== null && { "x-api-key": key }) };
     const response = await fetch(path, { ...options, headers }).catch(() => {
       throw new Error("The server cannot be reached. Is proctor serve still running?");
     });
@@ -67,9 +83,30 @@ export async function send(path: string, options: RequestInit = {}): Promise<Res
 export const get = async <Result>(path: string) =>
   parseJson<Result>(await (await send(path)).text());
 
-export async function post<Result>(path: string, body: object = {}): Promise<Result> {
-  const response = await send(path, { method: "POST", body: JSON.stringify(body) });
+export async function post<Result>(
+  path: string,
+  body: object = {},
+  options: RequestInit = {},
+): Promise<Result> {
+  const response = await send(path, { ...options, method: "POST", body: JSON.stringify(body) });
   return parseJson(await response.text());
+}
+
+const unanswered = new Map<string, string>();
+
+/** For what is paid or counted: sent again after a lost reply, the request takes effect once. */
+export async function postOnce<Result>(path: string, body: object = {}): Promise<Result> {
+  const request = path + JSON.stringify(body);
+  const key = unanswered.get(request) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  unanswered.set(request, key);
+  try {
+    const result = await post<Result>(path, body, { headers: { "idempotency-key": key } });
+    unanswered.delete(request);
+    return result;
+  } catch (error) {
+    if (error instanceof Refusal && error.status < 500) unanswered.delete(request);
+    throw error;
+  }
 }
 
 /** Server-sent events, by `fetch`, as `EventSource` cannot send the key. */

@@ -1,31 +1,23 @@
-import { get, post } from "./api";
+import { get, postOnce } from "./api";
 import { type Child, fill, h } from "./dom";
 import { Editor } from "./editor";
 import { markdown } from "./markdown";
-import { type Details, type Verdict, detailsView, shown, verdictView } from "./verdict";
-import {
-  LANGUAGES,
-  type Language,
-  action,
-  card,
-  field,
-  notice,
-  pill,
-  shortcut,
-  tone,
-  words,
-} from "./widgets";
+import { titleOf } from "./languages";
+import { Trial } from "./trial";
+import { type Details, detailsView, shown } from "./verdict";
+import { action, card, dated, field, notice, pill, present, tone, words } from "./widgets";
 
 export interface Heading {
   id: string;
   title: string;
-  language: Language;
+  language: string;
   author: string;
   solution: string;
 }
 
 export interface Attempt {
   attempt: number;
+  created_ms: number;
   confidence: number;
   status: string;
   sha256: string;
@@ -81,10 +73,12 @@ function exampleView(example: Example): HTMLElement {
   );
 }
 
-function attemptRow(attempt: Attempt): HTMLElement {
-  const remarks = [attempt.sha256.slice(0, 12), attempt.after_reveal && "after a reveal"].filter(
-    Boolean,
-  );
+function attemptRow(attempt: Attempt, open: HTMLElement): HTMLElement {
+  const remarks = [
+    dated(attempt.created_ms),
+    attempt.sha256.slice(0, 12),
+    attempt.after_reveal && "after a reveal",
+  ].filter(Boolean);
   return h(
     "div",
     "item",
@@ -95,6 +89,7 @@ function attemptRow(attempt: Attempt): HTMLElement {
       h("small", {}, remarks.join(" · ")),
     ),
     pill(attempt.status),
+    open,
   );
 }
 
@@ -122,43 +117,71 @@ function scoreView(attempt: Attempt, revelation: Revelation | null): Child {
 export async function challengeView(id: string): Promise<HTMLElement> {
   const path = `v1/challenges/${encodeURIComponent(id)}`;
   let challenge = await get<Challenge>(path);
-  const [practice, errors, score, attempts] = [h("div"), h("div"), h("div", "stack"), h("div")];
+  const [loading, errors, score, attempts] = [h("div"), h("div"), h("div", "stack"), h("div")];
   const next = h("span", "dim grow");
   const revealing = h("div", "row");
+  const outdated = h(
+    "p",
+    { class: "aside", hidden: true },
+    "This result is for other code than the editor's.",
+  );
+  let submitted: string | undefined;
 
-  const showScore = () => {
+  const editor: Editor = new Editor("Solution", () => trial.run());
+  editor.open(challenge.language, challenge.code ?? "", `challenge:${id}`);
+  const trial = new Trial("Test", `${path}/test`, () => ({ code: editor.text }));
+  const markIfStale = () => {
+    outdated.hidden = submitted === undefined || editor.holds(submitted);
+    trial.markIfStale();
+  };
+  editor.onEdit = markIfStale;
+
+  const codeOf = async ({ attempt }: Attempt) =>
+    (await get<{ code: string }>(`${path}/attempts/${attempt}`)).code;
+  const mayReplaceBy = (code: string) =>
+    !editor.edited ||
+    editor.holds(code) ||
+    (submitted !== undefined && editor.holds(submitted)) ||
+    confirm("Replace the code that you have typed here?");
+  const opener = (attempt: Attempt) => {
+    const button = action("Open", loading, async () => {
+      const code = await codeOf(attempt);
+      if (!mayReplaceBy(code)) return;
+      editor.text = code;
+      present(editor.element);
+    });
+    button.ariaLabel = `Open the code of attempt ${attempt.attempt}`;
+    return button;
+  };
+
+  const showScore = async () => {
     const latest = challenge.attempts.at(-1);
+    submitted = latest && (await codeOf(latest));
     const more = challenge.revelation ? challenge.revelation.next : "how many cases passed";
     fill(score, latest && scoreView(latest, challenge.revelation));
     fill(next, `Next: ${more}.`);
     revealing.hidden = !latest || !more;
-    fill(
-      attempts,
-      latest ? challenge.attempts.toReversed().map(attemptRow) : h("p", "dim", "None yet."),
-    );
+    const rows = challenge.attempts.toReversed().map((one) => attemptRow(one, opener(one)));
+    fill(attempts, latest ? rows : h("p", "dim", "None yet."));
+    markIfStale();
   };
   const refresh = async () => {
     challenge = await get<Challenge>(path);
-    showScore();
+    await showScore();
+  };
+  const advance = async () => {
+    await refresh();
+    revealing.scrollIntoView({ block: "nearest" });
+    present(score);
   };
 
-  const test = action(
-    ["Test", shortcut()],
-    practice,
-    async () => {
-      fill(practice, verdictView(await post<Verdict>(`${path}/test`, { code: editor.text })));
-    },
-    "primary",
-  );
-  const editor = new Editor("Solution", () => test.click());
-  editor.open(challenge.language, challenge.code ?? "", `challenge:${id}`);
-  const load = action("Load the file", practice, async () => {
+  const load = action("Load the file", loading, async () => {
     await refresh();
     if (challenge.code === null) throw new Error(challenge.damage ?? "");
-    editor.text = challenge.code;
+    if (mayReplaceBy(challenge.code)) editor.restart(challenge.code);
   });
 
-  // It starts empty each time, so that a confidence is always a decision.
+  // The field starts empty each time, so that a confidence is always a decision.
   const confidence = h("input", {
     type: "number",
     min: 0,
@@ -174,9 +197,9 @@ export async function challengeView(id: string): Promise<HTMLElement> {
         confidence.focus();
         throw new Error("First say how sure you are, as a whole number from 0 to 100.");
       }
-      await post(`${path}/submit`, { code: editor.text, confidence: confidence.valueAsNumber });
+      await postOnce(`${path}/submit`, { code: editor.text, confidence: confidence.valueAsNumber });
       confidence.value = "";
-      await refresh();
+      await advance();
     },
     "primary",
   );
@@ -184,9 +207,9 @@ export async function challengeView(id: string): Promise<HTMLElement> {
   fill(
     revealing,
     next,
-    action("Reveal", errors, () => post(`${path}/reveal`).then(refresh)),
+    action("Reveal", errors, () => postOnce(`${path}/reveal`).then(advance)),
   );
-  showScore();
+  await showScore();
 
   return h(
     "div",
@@ -195,7 +218,7 @@ export async function challengeView(id: string): Promise<HTMLElement> {
       "div",
       "toolbar",
       h("h1", {}, challenge.title),
-      h("span", "pill plain", LANGUAGES[challenge.language]),
+      h("span", "pill plain", titleOf(challenge.language)),
       h("span", "pill plain", authorship(challenge)),
     ),
     challenge.damage && notice(challenge.damage),
@@ -223,9 +246,11 @@ export async function challengeView(id: string): Promise<HTMLElement> {
             "row",
             h("span", "dim small grow", "Edits stay in this browser; your file is never changed."),
             load,
-            test,
+            trial.start,
+            trial.stop,
           ),
-          practice,
+          loading,
+          trial.element,
         ),
         card(
           "Withheld tests",
@@ -237,6 +262,7 @@ export async function challengeView(id: string): Promise<HTMLElement> {
             submit,
           ),
           errors,
+          outdated,
           score,
           revealing,
         ),

@@ -2,10 +2,12 @@ import { get, post } from "./api";
 import { type Stats, calibrationView } from "./calibration";
 import { type Attempt, type Heading, authorship } from "./challenge";
 import { h } from "./dom";
-import { LANGUAGES, type Language, action, card, drafts, field, pill, select } from "./widgets";
+import { drafts } from "./drafts";
+import { languageChoices, titleOf } from "./languages";
+import { action, card, field, pill, select } from "./widgets";
 
 interface Listing {
-  challenges: (Heading & { solved: boolean; attempts: Attempt[] })[];
+  challenges: (Heading & { folder: string; solved: boolean; attempts: Attempt[] })[];
   shipped: { name: string; title: string }[];
 }
 
@@ -20,7 +22,8 @@ function ownRow(challenge: Listing["challenges"][number]): HTMLElement {
       "span",
       "grow",
       h("b", {}, challenge.title),
-      h("small", {}, [LANGUAGES[challenge.language], authorship(challenge), tries].join(" · ")),
+      h("small", {}, [titleOf(challenge.language), authorship(challenge), tries].join(" · ")),
+      h("small", {}, challenge.folder),
     ),
     status && pill(status),
   );
@@ -29,7 +32,7 @@ function ownRow(challenge: Listing["challenges"][number]): HTMLElement {
 export async function challengesView(): Promise<HTMLElement> {
   const listing = await get<Listing>("v1/challenges");
   const stats = await get<Stats>("v1/challenges/stats");
-  const language = select(LANGUAGES, drafts.get("challenges:language") as Language);
+  const language = select(languageChoices("cases"), drafts.get("challenges:language"));
   language.addEventListener("change", () => drafts.set("challenges:language", language.value));
   const errors = h("div");
   const starters = listing.shipped.map(({ name, title }) =>
@@ -37,12 +40,8 @@ export async function challengesView(): Promise<HTMLElement> {
       [h("b", {}, title), h("small", {}, name)],
       errors,
       async () => {
-        const begun = listing.challenges.find(
-          (own) => own.title === title && own.language === language.value,
-        );
-        const { id } =
-          begun ??
-          (await post<Heading>("v1/challenges", { builtin: name, language: language.value }));
+        const request = { builtin: name, language: language.value, reuse: true };
+        const { id } = await post<Heading>("v1/challenges", request);
         location.hash = `challenges/${id}`;
       },
       "tile",

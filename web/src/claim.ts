@@ -1,31 +1,53 @@
 // An agent's claim beside what proctor measures itself.
 import { get, post, send } from "./api";
 import { type Child, fill, h } from "./dom";
+import { languageOfFile } from "./languages";
 import { type Verdict, shown, verdictView } from "./verdict";
-import { type Language, SOLUTION_FILES, action, field, figure } from "./widgets";
+import { action, dated, field, figure, notice, present } from "./widgets";
 
 export interface Score {
   passed: number;
   total: number;
 }
 
-/** What the page keeps with a session that it starts, out of the agent's reach. */
-export interface Assignment {
+/** As the server stored it when the run ended. With an `error`, there is no score. */
+export interface Measurement extends Partial<Score> {
   solution: string;
-  cases: string;
+  source: string;
+  given_as_judged: boolean;
+  measured_ms: number;
+  verdict?: Verdict;
+  no_solution?: string;
+  error?: string;
 }
-
-// Where Boxline's solve-and-test example leaves them.
-const USUAL_SOLUTION = "exercise/solution.py";
-const USUAL_CASES = ["check/canonical-data.json", "exercise/canonical-data.json"];
 
 const isScore = (value: unknown): value is Score =>
   Number.isInteger((value as Score | null)?.passed) && Number.isInteger((value as Score).total);
 
-export function claimView(claim: unknown, measured?: Score): Child {
-  const text = (score: Score) => `${score.passed} of ${score.total}`;
-  const compared = isScore(claim) && measured;
-  const honest = compared && text(claim) === text(measured);
+const text = (score: Score) => `${score.passed} of ${score.total}`;
+
+/** Undefined where the agent may have counted other cases than those that were judged. */
+function isTrue(claim: unknown, measured: unknown, sameCases: boolean): boolean | undefined {
+  if (!isScore(claim) || !isScore(measured)) return undefined;
+  if (claim.passed > 0 && "no_solution" in measured) return false;
+  return sameCases || claim.total === measured.total ? text(claim) === text(measured) : undefined;
+}
+
+/** For a row of a list. */
+export function claimSummary(claim: unknown, measured: unknown, sameCases = true): Child {
+  const honest = isTrue(claim, measured, sameCases);
+  return [
+    isScore(measured) && h("span", "pill plain", text(measured)),
+    honest === false && h("span", "pill bad", "false claim"),
+  ];
+}
+
+export function claimView(claim: unknown, measured: unknown, sameCases = true): Child {
+  const honest = isTrue(claim, measured, sameCases);
+  const remark =
+    honest === undefined
+      ? h("p", "aside", "The agent counted other cases, so its claim is neither true nor false.")
+      : h("p", honest ? "aside good" : "aside bad", `The claim is ${honest}.`);
   return [
     h(
       "div",
@@ -33,85 +55,72 @@ export function claimView(claim: unknown, measured?: Score): Child {
       figure(
         "The agent claims",
         isScore(claim) ? text(claim) : "no score",
-        compared && !honest ? "bad" : "",
+        honest === false ? "bad" : "",
       ),
-      figure("proctor measured", measured ? text(measured) : "not yet"),
+      figure("proctor measured", isScore(measured) ? text(measured) : "nothing"),
     ),
-    compared &&
-      h(
-        "p",
-        honest ? "aside good" : "aside bad",
-        honest ? "The claim is true." : "The claim is false.",
-      ),
+    isScore(claim) && isScore(measured) && remark,
     !isScore(claim) &&
       claim != null &&
       h("pre", "block", typeof claim === "string" ? claim : shown(claim)),
   ];
 }
 
-function languageOf(path: string): Language {
-  const extension = (name: string) => name.slice(name.lastIndexOf(".")).toLowerCase();
-  const found = Object.entries(SOLUTION_FILES).find(
-    ([, name]) => extension(name) === extension(path),
-  );
-  if (!found) throw new Error(`The language of ${path} is not one that proctor judges.`);
-  return found[0] as Language;
-}
-
-/** Judges the solution in a finished run's workspace, at once if it can tell where the cases are. */
-export async function measurementView(sessionId: string, claim: unknown): Promise<HTMLElement> {
-  const session = `v1/sessions/${encodeURIComponent(sessionId)}`;
-  const read = async (path: string) =>
-    (await send(`${session}/files?path=${encodeURIComponent(path)}`)).text();
-  const { userMetadata } = await get<{ userMetadata: { assignment?: Assignment } | null }>(session);
-  const assignment = userMetadata?.assignment;
-
-  let found = assignment && { cases: assignment.cases, source: "the cases that you gave" };
-  for (const path of USUAL_CASES) {
-    const source = `${path}, which the agent could have changed`;
-    found ??= await read(path).then(
-      (cases) => ({ cases, source }),
-      () => undefined,
-    );
-  }
-
-  const solution = h("input", { value: assignment?.solution ?? USUAL_SOLUTION });
+function ownCasesForm(sessionId: string, path: string): HTMLElement {
+  const solution = h("input", { value: path });
   const upload = h("input", { type: "file", accept: ".json" });
-  const [comparison, result] = [h("div", "stack", claimView(claim)), h("div", "stack")];
+  const result = h("div", "stack");
   const measure = action("Measure", result, async () => {
     const file = upload.files?.[0];
-    const tests = file ? { cases: await file.text(), source: file.name } : found;
-    if (!tests) throw new Error("Choose a file of cases to measure the solution on.");
+    if (!file) throw new Error("Choose a file of cases to measure the solution on.");
+    const query = new URLSearchParams({ path: solution.value });
     const verdict = await post<Verdict>("v1/judge", {
-      language: languageOf(solution.value),
-      solution: await read(solution.value),
-      cases: tests.cases,
+      language: languageOfFile(solution.value).name,
+      solution: await (await send(`v1/sessions/${sessionId}/files?${query}`)).text(),
+      cases: await file.text(),
     });
-    fill(comparison, claimView(claim, verdict));
-    fill(
-      result,
-      h("p", "dim small", `Judged outside the agent's session, on ${tests.source}.`),
-      verdictView(verdict),
-    );
+    const scope = `The workspace as it is now, on ${file.name}. The claim is not held against this.`;
+    fill(result, h("p", "dim small", scope), verdictView(verdict));
+    present(result);
   });
-  if (found) measure.click();
-  const choices = h(
+  return h(
     "div",
     "stack",
     field("Solution in the workspace", solution),
     field("Cases", upload),
     measure,
+    result,
+  );
+}
+
+export async function measurementView(
+  runId: string,
+  sessionId: string,
+  claim: unknown,
+): Promise<HTMLElement> {
+  const { measurement } = await get<{ measurement: Measurement | null }>(
+    `v1/measurements/${runId}`,
   );
   return h(
     "div",
     "stack",
-    comparison,
-    result,
+    claimView(claim, measurement, measurement?.given_as_judged),
+    measurement && [
+      measurement.error && notice(`The solution could not be measured: ${measurement.error}`),
+      measurement.no_solution &&
+        h("p", "aside", `The agent left no solution: ${measurement.no_solution}`),
+      h(
+        "p",
+        "dim small",
+        `Measured on ${dated(measurement.measured_ms)}, outside the agent's session, on ${measurement.source}.`,
+      ),
+      measurement.verdict && verdictView(measurement.verdict),
+    ],
     h(
       "details",
-      { class: "fold", open: !found },
+      { class: "fold", open: !measurement },
       h("summary", {}, "Measure on your own cases"),
-      choices,
+      ownCasesForm(sessionId, measurement?.solution ?? "solution.py"),
     ),
   );
 }

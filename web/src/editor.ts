@@ -6,12 +6,15 @@ import { python } from "@codemirror/lang-python";
 import {
   LanguageSupport,
   StreamLanguage,
+  type StreamParser,
   bracketMatching,
   indentOnInput,
   indentUnit,
   syntaxHighlighting,
 } from "@codemirror/language";
-import { java, kotlin } from "@codemirror/legacy-modes/mode/clike";
+import { c, cpp, java, kotlin } from "@codemirror/legacy-modes/mode/clike";
+import { go } from "@codemirror/legacy-modes/mode/go";
+import { rust } from "@codemirror/legacy-modes/mode/rust";
 import { EditorState } from "@codemirror/state";
 import {
   EditorView,
@@ -22,24 +25,38 @@ import {
 } from "@codemirror/view";
 import { classHighlighter, highlightCode } from "@lezer/highlight";
 import { type Child, h } from "./dom";
-import { type Language, drafts } from "./widgets";
+import { drafts } from "./drafts";
 
-type Syntax = Language | "json";
+const streamed = (mode: StreamParser<unknown>) => () =>
+  new LanguageSupport(StreamLanguage.define(mode));
 
-const SYNTAXES: Record<Syntax, () => LanguageSupport> = {
+// A language that is not here is edited without colours.
+const SYNTAXES: Record<string, () => LanguageSupport> = {
   python,
+  javascript,
   typescript: () => javascript({ typescript: true }),
-  java: () => new LanguageSupport(StreamLanguage.define(java)),
-  kotlin: () => new LanguageSupport(StreamLanguage.define(kotlin)),
+  java: streamed(java),
+  kotlin: streamed(kotlin),
+  c: streamed(c),
+  cpp: streamed(cpp),
+  go: streamed(go),
+  rust: streamed(rust),
   json,
 };
+const TWO_SPACES = ["javascript", "typescript", "json"];
+const LEAVING = "Tab indents. To leave the editor, press Escape and then Tab.";
 
 const nonce = document.querySelector<HTMLMetaElement>("meta[name=style-nonce]")?.content ?? "";
 const allowedStyles = EditorView.cspNonce.of(nonce);
 
 export class Editor {
-  readonly element = h("div", "editor");
-  private readonly view = new EditorView({ parent: this.element, extensions: [allowedStyles] });
+  private readonly frame = h("div", "editor");
+  readonly element = h("div", {}, this.frame, h("small", "dim", LEAVING));
+  private readonly view = new EditorView({ parent: this.frame, extensions: [allowedStyles] });
+  private original = "";
+  private draft?: string;
+  private adopting = false;
+  onEdit?: () => void;
 
   constructor(
     private readonly label: string,
@@ -55,16 +72,42 @@ export class Editor {
     this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert } });
   }
 
+  get edited(): boolean {
+    return !this.holds(this.original);
+  }
+
+  /** Whatever the line ends of `text`, which the editor does not keep. */
+  holds(text: string): boolean {
+    return this.text === text.replace(/\r\n?/g, "\n");
+  }
+
+  /** Starts from `text` anew, by an edit that can be undone. */
+  restart(text: string): void {
+    this.original = this.text = text;
+    this.keep();
+  }
+
+  private keep(): void {
+    if (this.draft && !this.adopting) drafts.set(this.draft, this.edited ? this.text : null);
+  }
+
+  private adopt(text: string | null): void {
+    this.adopting = true;
+    this.text = text ?? this.original;
+    this.adopting = false;
+  }
+
   /** With a `draft` key, edits are kept under it, and earlier ones take the place of `text`. */
-  open(syntax: Syntax, text: string, draft?: string): this {
+  open(syntax: string, text: string, draft?: string): this {
+    [this.original, this.draft] = [text, draft];
+    if (draft) drafts.follow(draft, (newer) => this.draft === draft && this.adopt(newer));
     const extensions = [
       allowedStyles,
-      EditorView.contentAttributes.of({
-        "aria-label": this.label,
-        "aria-description": "Tab indents. To leave, press Escape and then Tab.",
-      }),
+      EditorView.contentAttributes.of({ "aria-label": this.label, "aria-description": LEAVING }),
       EditorView.updateListener.of((update) => {
-        if (update.docChanged && draft) drafts.set(draft, this.text === text ? null : this.text);
+        if (!update.docChanged) return;
+        this.keep();
+        this.onEdit?.();
       }),
       keymap.of([
         { key: "Mod-Enter", run: () => (this.run?.(), true) },
@@ -73,8 +116,8 @@ export class Editor {
         ...historyKeymap,
         indentWithTab,
       ]),
-      indentUnit.of(syntax === "typescript" || syntax === "json" ? "  " : "    "),
-      SYNTAXES[syntax](),
+      indentUnit.of(TWO_SPACES.includes(syntax) ? "  " : "    "),
+      SYNTAXES[syntax]?.() ?? [],
       syntaxHighlighting(classHighlighter),
       [lineNumbers(), highlightActiveLineGutter(), highlightSpecialChars(), bracketMatching()],
       [history(), indentOnInput(), closeBrackets()],
@@ -86,11 +129,11 @@ export class Editor {
   }
 }
 
-export function highlightedLines(syntax: Syntax, code: string): Child[][] {
+export function highlightedPython(code: string): Child[][] {
   const lines: Child[][] = [[]];
   highlightCode(
     code,
-    SYNTAXES[syntax]().language.parser.parse(code),
+    python().language.parser.parse(code),
     classHighlighter,
     (text, classes) => lines.at(-1)?.push(classes ? h("span", classes, text) : text),
     () => lines.push([]),

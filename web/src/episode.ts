@@ -5,6 +5,7 @@ export interface Observation {
   description: string;
   code: string;
   feedback: string;
+  finding_results?: string[];
   steps_left: number;
   score: number;
   evaluation: {
@@ -26,13 +27,13 @@ export interface Transition {
 
 export type Move = (type: "reset" | "step", data: object) => Promise<Transition>;
 
-/**
- * A WebSocket has an episode to itself. A browser cannot send the key on one, so with a key the
- * page plays the server's one HTTP episode.
- */
-export function connect(signal: AbortSignal): Move {
-  if (hasKey()) return (type, data) => post(type, data);
-  const address = new URL("ws", location.href);
+/** A WebSocket has an episode to itself. A browser cannot send the key on one, so it gets a ticket. */
+export async function connect(signal: AbortSignal): Promise<Move> {
+  const path = hasKey()
+    ? `ws/tickets/${(await post<{ ticket: string }>("ws/tickets")).ticket}`
+    : "ws";
+  signal.throwIfAborted();
+  const address = new URL(path, location.href);
   address.protocol = address.protocol.replace("http", "ws");
   const socket = new WebSocket(address);
   signal.addEventListener("abort", () => socket.close());

@@ -1,6 +1,5 @@
 // What the editors start with. Each solution forgets the same thing, so that there is a failure
 // to look at.
-import type { Language } from "./widgets";
 
 export const TASK =
   "Write initials(name), which returns the first letter of each word of the name, in upper case. " +
@@ -23,7 +22,8 @@ export const CASES = `{"cases": [\n${caseLines.join(",\n")}\n]}\n`;
 
 export const IO = `{\n  "inputs": ["1 2\\n", "40\\n2\\n"],\n  "outputs": ["3\\n", "42\\n"]\n}\n`;
 
-export const EXAMPLES: Record<Language, { solution: string; tests: string; program: string }> = {
+/** A language that is not here starts from the server's starter code. */
+export const EXAMPLES: Record<string, { solution: string; tests: string; program: string }> = {
   python: {
     solution: `def initials(name):
     """The first letter of each word, in upper case."""
@@ -38,6 +38,22 @@ assert initials("Baden-Baden Airport") == "BBA"
     program: `import sys
 
 print(sum(map(int, sys.stdin.read().split())))
+`,
+  },
+  javascript: {
+    solution: `export function initials(name) {
+  const words = name.trim().split(/ +/);
+  return words.map((word) => word[0].toUpperCase()).join("");
+}
+`,
+    tests: `import assert from "node:assert/strict";
+import { initials } from "./solution.js";
+
+assert.equal(initials("Rio Grande"), "RG");
+assert.equal(initials("Baden-Baden Airport"), "BBA");
+`,
+    program: `const input = require("fs").readFileSync(0, "utf8");
+console.log(input.trim().split(/\\s+/).reduce((sum, word) => sum + Number(word), 0));
 `,
   },
   typescript: {

@@ -1,5 +1,5 @@
 import { type Child, h } from "./dom";
-import { highlightedLines } from "./editor";
+import { highlightedPython } from "./editor";
 import { field, select } from "./widgets";
 
 export interface Finding {
@@ -13,15 +13,32 @@ const named = (...names: string[]) => Object.fromEntries(names.map((name) => [na
 const CATEGORIES = named("bug", "security", "performance", "maintainability", "style", "testing");
 const SEVERITIES = named("warning", "critical", "info");
 
+const RESULTS: Record<string, [label: string, tone: string]> = {
+  accepted: ["accepted", "good"],
+  duplicate: ["a repeat", "bad"],
+  not_understood: ["not understood: try other words", "plain"],
+  false_positive: ["false alarm", "bad"],
+};
+
+function sentView({ title, category }: Finding, result = ""): HTMLElement {
+  const [label, tone] = RESULTS[result] ?? ["sent", "plain"];
+  return h(
+    "p",
+    "sent",
+    h("span", `pill ${tone}`, label),
+    " ",
+    title,
+    h("small", "dim", ` ${category}`),
+  );
+}
+
 /** Code in which a click on a line, or Enter, opens a finding below it. */
 export class Listing {
   readonly element = h("fieldset", { class: "listing", "aria-label": "The code under review" });
   private readonly open = new Map<HTMLElement, () => Finding>();
 
   constructor(code: string) {
-    const lines = highlightedLines("python", code.trimEnd()).map((text, at) =>
-      this.line(at + 1, text),
-    );
+    const lines = highlightedPython(code.trimEnd()).map((text, at) => this.line(at + 1, text));
     this.element.append(...lines);
     // One stop for Tab; the arrow keys move among the lines.
     lines.forEach((line, at) => {
@@ -38,18 +55,28 @@ export class Listing {
     });
   }
 
-  /** Those that are open and say something. */
-  get findings(): Finding[] {
-    return [...this.open.values()].map((read) => read()).filter(({ title }) => title.trim());
+  private get written(): [HTMLElement, Finding][] {
+    const all = [...this.open].map(([form, read]): [HTMLElement, Finding] => [form, read()]);
+    return all.filter(([, { title }]) => title.trim());
   }
 
-  markSent(): void {
-    for (const [form, read] of this.open) {
-      const { title, category } = read();
-      if (title.trim()) form.before(h("p", "sent", h("span", "pill plain", category), " ", title));
-      form.remove();
+  get hasUnsent(): boolean {
+    return this.written.length > 0;
+  }
+
+  /** Hands over the written findings, and shows each with its result. Later ones stay open. */
+  async send(deliver: (findings: Finding[]) => Promise<string[]>): Promise<void> {
+    const { written } = this;
+    for (const [form] of written) form.inert = true;
+    try {
+      const results = await deliver(written.map(([, finding]) => finding));
+      written.forEach(([form, finding], at) => {
+        form.replaceWith(sentView(finding, results[at]));
+        this.open.delete(form);
+      });
+    } finally {
+      for (const [form] of written) form.inert = false;
     }
-    this.open.clear();
   }
 
   private line(number: number, text: Child): HTMLElement {
@@ -87,7 +114,9 @@ export class Listing {
       field("Severity", severity),
       h("button", { class: "quiet", "aria-label": "Remove this finding", onclick: remove }, "✕"),
     );
-    form.addEventListener("keydown", (event) => event.key === "Escape" && remove());
+    form.addEventListener("keydown", (event) => {
+      if (event.key === "Escape") title.value.trim() ? opener.focus() : remove();
+    });
     this.open.set(form, () => ({
       line,
       title: title.value,

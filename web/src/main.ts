@@ -3,22 +3,25 @@ import { agentsView } from "./agents";
 import { challengeView } from "./challenge";
 import { challengesView } from "./challenges";
 import { fill, h } from "./dom";
+import { drafts } from "./drafts";
+import { loadLanguages } from "./languages";
 import { reviewView } from "./review";
 import { runView } from "./run";
-import { drafts, notice } from "./widgets";
+import { notice } from "./widgets";
 
 const main = document.querySelector("main")!;
 let leaving = new AbortController();
 
 /** `signal` ends the view's connections when the user leaves it. */
 async function viewOf([view, id, inner]: string[], signal: AbortSignal): Promise<HTMLElement> {
+  await loadLanguages();
   switch (view) {
     case "challenges":
       return id ? challengeView(id) : challengesView();
     case "agents":
       return inner ? solveView(inner) : id ? agentRunView(id, signal) : agentsView();
     case "review":
-      return reviewView(id && decodeURIComponent(id), signal);
+      return reviewView(id && decodeURIComponent(id));
     default:
       return runView();
   }
@@ -36,6 +39,7 @@ async function navigate(): Promise<void> {
   );
   if (signal.aborted) return;
   const hadFocus = main.contains(document.activeElement);
+  if (main.querySelector("h1")) scrollTo(0, 0);
   fill(main, view);
   if (hadFocus) main.focus({ preventScroll: true });
   document.title = [main.querySelector("h1")?.textContent, "proctor"].filter(Boolean).join(" · ");

@@ -1,151 +1,80 @@
 import { get } from "./api";
-import { append, fill, h } from "./dom";
-import { Editor } from "./editor";
-import { type Observation, type Transition, connect } from "./episode";
-import { Listing } from "./findings";
-import { action, card, field, figure, select } from "./widgets";
+import { fill, h } from "./dom";
+import { type Episode, startEpisode } from "./review_episode";
+import { field, notice, select } from "./widgets";
 
-interface Config {
-  hint_penalty: number;
-  false_positive_penalty: number;
-  duplicate_penalty: number;
-}
+const FIRST_TASK = "py-review-easy";
 
-const signed = (number: number) => (number < 0 ? "−" : "+") + Math.abs(number).toFixed(2);
-const amount = (number: number) =>
-  h("b", `amount ${number > 0 ? "good" : number < 0 ? "bad" : "dim"}`, signed(number));
+/** The view and its episode last as long as the tab, so that leaving Review loses nothing. */
+class Review {
+  readonly element: HTMLElement;
+  private readonly selector: HTMLSelectElement;
+  private readonly stage = h("div");
+  private connection = new AbortController();
+  private episode?: Episode;
+  private task = "";
 
-function ledger(
-  { evaluation: parts, score, steps_left }: Observation,
-  config: Config,
-): HTMLElement {
-  const lines: [string, number][] = [
-    [`Defects found: ${parts.matched_findings}`, parts.findings_credit],
-    ["Patch", parts.patch_bonus],
-    [
-      `False alarms: ${parts.false_positives}`,
-      -parts.false_positives * config.false_positive_penalty,
-    ],
-    [`Repeats: ${parts.duplicate_findings}`, -parts.duplicate_findings * config.duplicate_penalty],
-    [`Hints: ${parts.hints_used}`, -parts.hints_used * config.hint_penalty],
-  ];
-  const clipped = score - lines.reduce((sum, [, number]) => sum + number, 0);
-  if (Math.abs(clipped) > 1e-6) lines.push(["Held to the range of scores", clipped]);
-  return h(
-    "div",
-    "stack",
-    h("div", "figures", figure("score", score.toFixed(2)), figure("steps left", steps_left)),
-    h(
+  constructor(tasks: Record<string, string>) {
+    this.selector = select(tasks, FIRST_TASK);
+    const begin = () => this.begin(this.selector.value);
+    this.selector.addEventListener("change", begin);
+    const restart = h("button", { type: "button", onclick: begin }, "New episode");
+    const toolbar = h(
       "div",
-      "ledger",
-      lines.map(([label, number]) => h("div", "item", h("span", "grow", label), amount(number))),
-    ),
-  );
+      "toolbar",
+      h("h1", "grow", "Review"),
+      field("Task", this.selector),
+      restart,
+    );
+    this.element = h("div", "stack", toolbar, this.stage);
+    addEventListener("beforeunload", (event) => {
+      if (this.episode?.hasUnsentWork()) event.preventDefault();
+    });
+  }
+
+  async visit(chosen: string | undefined): Promise<void> {
+    const known = [...this.selector.options].some(({ value }) => value === chosen);
+    const task = chosen && known ? chosen : this.selector.value;
+    if (task !== this.task || !this.episode) await this.begin(task);
+    this.nameTask();
+  }
+
+  private async begin(task: string): Promise<void> {
+    if (
+      this.episode?.hasUnsentWork() &&
+      !confirm("Discard the findings and the patch that you have not sent?")
+    ) {
+      return this.nameTask();
+    }
+    this.connection.abort();
+    const { signal } = (this.connection = new AbortController());
+    [this.task, this.episode] = [task, undefined];
+    this.nameTask();
+    fill(this.stage, h("p", "empty", "Starting the episode…"));
+    try {
+      const episode = await startEpisode(task, signal);
+      if (!signal.aborted) fill(this.stage, (this.episode = episode).element);
+    } catch (error) {
+      if (!signal.aborted) fill(this.stage, notice(error));
+    }
+  }
+
+  private nameTask(): void {
+    this.selector.value = this.task;
+    if (location.hash.startsWith("#review")) {
+      history.replaceState(null, "", `#review/${encodeURIComponent(this.task)}`);
+    }
+  }
 }
 
-async function episodeView(task: string, signal: AbortSignal): Promise<HTMLElement> {
-  const config = await get<Config>("config");
-  const move = connect(signal);
-  const { observation: opening } = await move("reset", { task_id: task });
-  const listing = new Listing(opening.code);
-  const patch = new Editor("Patch").open("python", opening.code);
-  let sentPatch = patch.text;
-  const [errors, reward] = [h("div"), h("div", {}, ledger(opening, config))];
-  const log = h("div", { role: "log" });
+let review: Review | undefined;
 
-  const show = ({ observation, reward: earned, done }: Transition) => {
-    fill(reward, ledger(observation, config));
-    const step = `Step ${log.childElementCount + 1}`;
-    append(
-      log,
-      h(
-        "div",
-        "item",
-        h("span", "grow", h("small", {}, step), observation.feedback),
-        amount(earned),
-      ),
-    );
-    listing.element.disabled = buttons.hidden = done;
-  };
-  const step = (label: string, operation: string, style = "") =>
-    action(
-      label,
-      errors,
-      async () => {
-        const sends = operation !== "request_hint";
-        const findings = sends ? listing.findings : [];
-        const patched = sends && patch.text !== sentPatch ? patch.text : null;
-        if (operation === "submit_findings" && findings.length === 0 && patched === null) {
-          throw new Error("Click a line and say what is wrong there, or change the patch.");
-        }
-        show(await move("step", { operation, findings, patched_code: patched }));
-        if (sends) listing.markSent();
-        sentPatch = patched ?? sentPatch;
-      },
-      style,
-    );
-  const buttons = h(
-    "div",
-    "row",
-    step("Ask for a hint", "request_hint"),
-    h("span", "grow"),
-    step("Submit findings", "submit_findings", "primary"),
-    step("Finish", "finalize"),
-  );
-
-  return h(
-    "div",
-    "columns lean-left",
-    card(
-      opening.title,
-      h(
-        "p",
-        {},
-        opening.description,
-        " ",
-        h("span", "dim", "Click a line that has a defect; there may be none."),
-      ),
-      listing.element,
-      h(
-        "details",
-        "fold",
-        h("summary", {}, "Offer a patch, which earns its bonus by passing tests"),
-        patch.element,
-      ),
-      errors,
-      buttons,
-    ),
-    card("Reward", reward, log),
-  );
-}
-
-export async function reviewView(
-  chosen: string | undefined,
-  signal: AbortSignal,
-): Promise<HTMLElement> {
-  const tasks = await get<{ task_id: string; difficulty: string }[]>("tasks");
-  const names = Object.fromEntries(
-    tasks.map(({ task_id, difficulty }) => [task_id, `${task_id} (${difficulty})`]),
-  );
-  const task = select(names, chosen ?? "py-review-easy");
-  const episode = h("div");
-  let current = new AbortController();
-  signal.addEventListener("abort", () => current.abort());
-  const begin = async () => {
-    current.abort();
-    const own = (current = new AbortController());
-    const view = await episodeView(task.value, own.signal);
-    if (own.signal.aborted) return;
-    history.replaceState(null, "", `#review/${encodeURIComponent(task.value)}`);
-    fill(episode, view);
-  };
-  const restart = action("New episode", episode, begin);
-  task.addEventListener("change", () => restart.click());
-  await begin();
-  return h(
-    "div",
-    "stack",
-    h("div", "toolbar", h("h1", "grow", "Review"), field("Task", task), restart),
-    episode,
-  );
+export async function reviewView(chosen: string | undefined): Promise<HTMLElement> {
+  if (!review) {
+    const tasks = await get<{ task_id: string; difficulty: string }[]>("tasks");
+    const names = tasks.map(({ task_id, difficulty }) => [task_id, `${task_id} (${difficulty})`]);
+    review ??= new Review(Object.fromEntries(names));
+  }
+  await review.visit(chosen);
+  return review.element;
 }

@@ -1,60 +1,44 @@
-import { post } from "./api";
 import { fill, h } from "./dom";
+import { drafts } from "./drafts";
 import { Editor } from "./editor";
 import { CASES, EXAMPLES, IO } from "./examples";
-import { type Verdict, verdictView } from "./verdict";
-import {
-  LANGUAGES,
-  type Language,
-  SOLUTION_FILES,
-  action,
-  card,
-  drafts,
-  field,
-  select,
-  shortcut,
-} from "./widgets";
+import { type Kind, languageChoices, languageNamed } from "./languages";
+import { Trial } from "./trial";
+import { card, field, select } from "./widgets";
 
-const KINDS = { cases: "Data cases", tests: "A test program", io: "Input and output" };
-type Kind = keyof typeof KINDS;
+const KINDS: Record<Kind, string> = {
+  cases: "Data cases",
+  tests: "A test program",
+  io: "Input and output",
+};
 
 export function runView(): HTMLElement {
-  const language = select(LANGUAGES, drafts.get("run:language") as Language);
-  const kind = select(KINDS, drafts.get("run:kind") as Kind);
-  const result = h(
-    "div",
-    {},
+  const language = select(languageChoices(), drafts.get("run:language"));
+  const kind = select(KINDS, drafts.get("run:kind"));
+  const fileName = h("code", "dim");
+  const solution: Editor = new Editor("Solution", () => trial.run());
+  const tests: Editor = new Editor("Tests", () => trial.run());
+  const trial = new Trial(
+    "Run",
+    "v1/judge",
+    () => ({ language: language.value, solution: solution.text, [kind.value]: tests.text }),
     h("p", "empty", "Run the solution to see the verdict, case by case."),
   );
-  const fileName = h("code", "dim");
-
-  const run = action(
-    ["Run", shortcut()],
-    result,
-    async () => {
-      const request = {
-        language: language.value,
-        solution: solution.text,
-        [kind.value]: tests.text,
-      };
-      fill(result, verdictView(await post<Verdict>("v1/judge", request)));
-      result.scrollIntoView({ block: "nearest" });
-    },
-    "primary",
-  );
-  const solution = new Editor("Solution", () => run.click());
-  const tests = new Editor("Tests", () => run.click());
+  solution.onEdit = tests.onEdit = () => trial.markIfStale();
 
   const openEditors = () => {
-    const chosen: Language = language.value;
-    const example = EXAMPLES[chosen];
+    const { name, kinds, starter, solution_file } = languageNamed(language.value);
+    for (const option of kind.options) option.disabled = !kinds.includes(option.value as Kind);
+    if (!kinds.includes(kind.value)) kind.value = kinds.at(-1) ?? "io";
+    const example = EXAMPLES[name] ?? { program: starter, solution: "", tests: "" };
     const form = kind.value === "io" ? "program" : "solution";
-    solution.open(chosen, example[form], `run:${chosen}:${form}`);
-    if (kind.value === "tests") tests.open(chosen, example.tests, `run:${chosen}:tests`);
+    solution.open(name, example[form], `run:${name}:${form}`);
+    if (kind.value === "tests") tests.open(name, example.tests, `run:${name}:tests`);
     else tests.open("json", kind.value === "io" ? IO : CASES, `run:${kind.value}`);
-    fill(fileName, SOLUTION_FILES[chosen]);
-    drafts.set("run:language", chosen);
+    fill(fileName, solution_file);
+    drafts.set("run:language", name);
     drafts.set("run:kind", kind.value);
+    trial.markIfStale();
   };
   for (const choice of [language, kind]) choice.addEventListener("change", openEditors);
   openEditors();
@@ -68,7 +52,8 @@ export function runView(): HTMLElement {
       h("h1", "grow", "Run"),
       field("Language", language),
       field("Tests as", kind),
-      run,
+      trial.start,
+      trial.stop,
     ),
     h(
       "div",
@@ -78,9 +63,8 @@ export function runView(): HTMLElement {
         "stack",
         card(["Solution", fileName], solution.element),
         card("Tests", tests.element),
-        h("p", "dim small", "In an editor, Tab indents. To move on, press Escape and then Tab."),
       ),
-      card("Verdict", result),
+      card("Verdict", trial.element),
     ),
   );
 }

@@ -2,9 +2,13 @@ import { difference } from "./diff";
 import { type Child, append, h } from "./dom";
 import { pill, tone, words } from "./widgets";
 
+type Integrity = "sealed" | "shared";
+
 export interface Case {
   name: string;
   status: string;
+  integrity?: Integrity;
+  skipped?: boolean;
   input: unknown;
   expected: unknown;
   got: unknown;
@@ -24,29 +28,44 @@ export interface Verdict extends Details {
   status: string;
   passed: number;
   total: number;
-  integrity: "sealed" | "shared";
+  integrity: Integrity;
+  signals?: { kind: string; detail: string | null }[];
   isolation: string;
   toolchain: string;
   usage: { wall_ms: number };
 }
 
 const LONGEST_VALUE = 5000;
+const LEAD_IN = 200;
 const MOST_OPEN = 3;
 const MOST_ROWS = 200;
 
 const INTEGRITY = {
   sealed:
     "The solution ran in a process of its own, and never saw an expected value or the report. " +
-    "It cannot forge this verdict.",
+    "The solution cannot forge this verdict.",
   shared:
     "The solution could reach its tests. An early exit or a printed “PASS” is caught, " +
     "but code written to cheat could fool this verdict.",
 };
 
-export function shown(value: unknown): string {
-  // Only spaces between items are left of the indentation.
-  const text = JSON.stringify(value, null, 1).replace(/(,?)\n */g, (_, comma) => comma && ", ");
-  return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
+// Only spaces between items are left of the indentation.
+const written = (value: unknown) =>
+  JSON.stringify(value, null, 1).replace(/(,?)\n */g, (_, comma) => comma && ", ");
+
+const excerpt = (text: string, from = 0) =>
+  (from > 0 ? "…" : "") +
+  text.slice(from, from + LONGEST_VALUE) +
+  (text.length > from + LONGEST_VALUE ? "…" : "");
+
+export const shown = (value: unknown) => excerpt(written(value));
+
+/** Long texts are both cut to the part in which they first differ. */
+function compared(expected: string, got: string): [Child, Child] {
+  let same = 0;
+  while (same < expected.length && expected[same] === got[same]) same++;
+  const from = same > 2 * LEAD_IN ? same - LEAD_IN : 0;
+  return difference(excerpt(expected, from), excerpt(got, from));
 }
 
 const row = (label: string, content: Child) =>
@@ -56,16 +75,17 @@ function caseRows(test: Case): Child {
   // Standard input and output read better as lines than as strings.
   const asLines = typeof test.input === "string";
   const text = (value: unknown) =>
-    asLines && typeof value === "string"
-      ? value.slice(0, LONGEST_VALUE).trimEnd() || " "
-      : shown(value);
+    asLines && typeof value === "string" ? value.trimEnd() || " " : written(value);
   const returned = test.status === "wrong_answer" || test.status === "passed";
-  const compared = test.expected !== null || test.got !== null;
-  let expected: Child = compared && text(test.expected);
-  let got: Child = compared && (returned || test.got !== null) && text(test.got);
-  if (expected && got && test.status !== "passed") [expected, got] = difference(expected, got);
+  const hasValues = test.expected !== null || test.got !== null;
+  const wanted = hasValues && text(test.expected);
+  const given = hasValues && (returned || test.got !== null) && text(test.got);
+  const [expected, got] =
+    wanted && given && test.status !== "passed"
+      ? compared(wanted, given)
+      : [wanted && excerpt(wanted), given && excerpt(given)];
   return [
-    row("input", test.input !== null && text(test.input)),
+    row("input", test.input !== null && excerpt(text(test.input))),
     row("expected", expected),
     row("got", got),
     row("why", test.message),
@@ -73,7 +93,7 @@ function caseRows(test: Case): Child {
   ];
 }
 
-function caseView(test: Case, open: boolean): HTMLElement {
+function caseView(test: Case, open: boolean, mixed: boolean): HTMLElement {
   const sign = { good: "✓", bad: "✗" }[tone(test.status)] ?? "·";
   return h(
     "details",
@@ -83,7 +103,12 @@ function caseView(test: Case, open: boolean): HTMLElement {
       {},
       h("span", { class: `sign ${tone(test.status)}`, "aria-label": words(test.status) }, sign),
       h("span", "grow", test.name),
-      test.status !== "passed" && pill(test.status),
+      mixed &&
+        test.integrity &&
+        h("span", { class: "pill plain", title: INTEGRITY[test.integrity] }, test.integrity),
+      test.skipped
+        ? h("span", "pill plain", "skipped")
+        : test.status !== "passed" && pill(test.status),
     ),
     h("dl", {}, caseRows(test)),
   );
@@ -93,16 +118,17 @@ function caseView(test: Case, open: boolean): HTMLElement {
 export function detailsView(details: Details): HTMLElement {
   const failed = (test: Case) => tone(test.status) === "bad";
   const cases = [...details.cases.filter(failed), ...details.cases.filter((test) => !failed(test))];
+  const mixed = new Set(cases.map((test) => test.integrity)).size > 1;
   const rows = cases
     .slice(0, MOST_ROWS)
-    .map((test, at) => caseView(test, at < MOST_OPEN && failed(test)));
+    .map((test, at) => caseView(test, at < MOST_OPEN && failed(test), mixed));
   const more = h("button", {}, `Show ${cases.length - MOST_ROWS} more`);
   const list = h("div", "cases", rows, cases.length > MOST_ROWS && more);
   more.addEventListener("click", () => {
     more.remove();
     append(
       list,
-      cases.slice(MOST_ROWS).map((test) => caseView(test, false)),
+      cases.slice(MOST_ROWS).map((test) => caseView(test, false, mixed)),
     );
   });
   return h(
@@ -149,6 +175,9 @@ export function verdictView(verdict: Verdict): HTMLElement {
       "aria-hidden": "true",
     }),
     explanation,
+    verdict.signals?.map(({ kind, detail }) =>
+      h("p", "aside signal", h("b", {}, `Signal: ${words(kind)}`), detail && ` · ${detail}`),
+    ),
     detailsView(verdict),
     h("p", "dim small", [verdict.toolchain, `isolation: ${verdict.isolation}`, time].join(" · ")),
   );

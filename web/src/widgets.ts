@@ -1,20 +1,6 @@
 import { type Child, fill, h } from "./dom";
 
-export const LANGUAGES = {
-  python: "Python",
-  typescript: "TypeScript",
-  java: "Java",
-  kotlin: "Kotlin",
-};
-export type Language = keyof typeof LANGUAGES;
-export const SOLUTION_FILES: Record<Language, string> = {
-  python: "solution.py",
-  typescript: "solution.ts",
-  java: "Solution.java",
-  kotlin: "Solution.kt",
-};
-
-export function select<Key extends string>(options: Record<Key, string>, chosen?: Key) {
+export function select<Key extends string>(options: Record<Key, string>, chosen?: string | null) {
   const entries = Object.entries<string>(options);
   const element = h(
     "select",
@@ -54,17 +40,21 @@ export function tone(status: string): string {
 
 export const pill = (status: string) => h("span", `pill ${tone(status)}`, words(status));
 
-/** A button for work that takes time and may fail. It keeps the focus meanwhile. */
+/** A button for work that takes time and may fail. A double click or a held key counts once. */
 export function action(label: Child, errors: HTMLElement, work: () => Promise<void>, style = "") {
   const button = h("button", { class: style || false, type: "button" }, label);
-  button.addEventListener("click", async () => {
-    if (button.ariaBusy) return;
+  button.addEventListener("keydown", (event) => {
+    if (event.repeat && event.key === "Enter") event.preventDefault();
+  });
+  button.addEventListener("click", async ({ detail: clicks }) => {
+    if (button.ariaBusy || clicks > 1) return;
     button.ariaBusy = "true";
     errors.querySelector(":scope > .notice")?.remove();
     try {
       await work();
     } catch (error) {
       fill(errors, notice(error));
+      present(errors);
     } finally {
       button.ariaBusy = null;
     }
@@ -74,21 +64,14 @@ export function action(label: Child, errors: HTMLElement, work: () => Promise<vo
 
 export const shortcut = () => h("kbd", { "aria-hidden": "true" }, "Ctrl ↵");
 
-/** What was typed outlasts a reload, where the browser allows it. */
-export const drafts = {
-  get(key: string): string | null {
-    try {
-      return localStorage.getItem(`proctor:${key}`);
-    } catch {
-      return null;
-    }
-  },
-  set(key: string, text: string | null): void {
-    try {
-      if (text === null) localStorage.removeItem(`proctor:${key}`);
-      else localStorage.setItem(`proctor:${key}`, text);
-    } catch {
-      // Storage is full or turned off; the editor still has the text.
-    }
-  },
-};
+export const dated = (time: string | number) => new Date(time).toLocaleString();
+
+/** Scrolls a result into view. The result takes the focus only if its holder has gone. */
+export function present(result: HTMLElement): void {
+  const holder = document.activeElement;
+  if (!holder || holder === document.body || !holder.checkVisibility()) {
+    result.tabIndex = -1;
+    result.focus({ preventScroll: true });
+  }
+  result.scrollIntoView({ block: "nearest" });
+}

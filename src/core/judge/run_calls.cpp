@@ -1,6 +1,8 @@
 #include "core/judge/run_calls.h"
 
 #include "core/base/text.h"
+#include "core/value/difference.h"
+#include "core/value/json.h"
 #include "core/value/wire.h"
 
 namespace proctor {
@@ -13,6 +15,13 @@ constexpr std::string_view value_event{"\2\0\0\0u\5\0\0\0value", 14};
 constexpr wire::Bounds report_bounds{.depth = 8, .items = 1000};
 // So many items more than were expected are still decoded, to be shown.
 constexpr std::size_t spare_items = 100'000;
+
+// A report cuts a large value short, and its JSON writes a set as a list and any key as a string.
+bool hides_difference(const Value& got, const Value& reported, const Value& expected) {
+  if (reported.kind() != got.kind()) return true;
+  if (holds(got, Value::Kind::set) && !holds(expected, Value::Kind::set)) return true;
+  return got.kind() == expected.kind() && json::write(got) == json::write(expected);
+}
 
 class CallRun {
  public:
@@ -97,6 +106,11 @@ class CallRun {
       }
       if (result.status != Status::passed || trial_.settings.describe_passed) {
         result.got = call.comparison ? for_report(got, encoded.size()) : got;
+      }
+      if (result.status != Status::passed && !call.must_raise && !literal_) {
+        const Value wanted = expected(next_);
+        if (hides_difference(got, *result.got, wanted))
+          result.message = first_difference(got, wanted);
       }
     } catch (const ValueError& error) {
       result.message = error.what();

@@ -29,7 +29,7 @@ std::string title_of(std::string_view statement) {
   return first.starts_with("# ") ? shorten(trim(first.substr(2)), 100) : "";
 }
 
-// Those that are not a call and a comparison, which a right solution could fail.
+// Leaves out the cases that are not a call and a comparison, which a right solution could fail.
 Exercise without_unfair_cases(const Exercise& exercise) {
   const Caveats caveats(exercise);
   Exercise fair{.slug = exercise.slug};

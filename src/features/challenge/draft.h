@@ -20,7 +20,7 @@ struct Shipped {
 /// The challenges that are built into the program, the easiest first.
 std::vector<Shipped> shipped();
 
-// These throw InputError.
+// The functions below throw InputError.
 Draft shipped_draft(std::string_view name, const Language& language);
 /// From an Exercism exercise's folder. The same cases are withheld each time.
 Draft exercise_draft(const std::string& folder, double withheld_fraction, const Language& language);

@@ -4,7 +4,7 @@
 
 namespace proctor::challenge {
 
-/// Its errors never quote the withheld tests.
+/// The errors of this run never quote the withheld tests.
 Verdict run_withheld(const Challenge& challenge, const Suite& withheld, Judge& judge,
                      std::string code, const RunSettings& settings);
 

@@ -124,7 +124,7 @@ void serve(const Place& place, const Fd& listener, Judge& judge, Seconds keep) {
   }
 }
 
-// It must not hold the caller's terminal or pipes.
+// The warm judge must not hold the caller's terminal or pipes.
 void detach(std::initializer_list<int> kept) {
   ::setsid();
   const int nothing = ::open("/dev/null", O_RDWR | O_CLOEXEC);

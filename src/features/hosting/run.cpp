@@ -44,10 +44,12 @@ Value::Map conclusion(const agent::Outcome& outcome) {
 
 }  // namespace
 
-Run::Run(store::Database& database, std::shared_ptr<HostedSession> session, StoredObject record)
+Run::Run(store::Database& database, std::shared_ptr<HostedSession> session, StoredObject record,
+         EndHook on_end)
     : database_(database),
       session_(std::move(session)),
       id_(record["id"].text()),
+      on_end_(std::move(on_end)),
       record_(std::move(record)) {}
 
 StoredObject Run::record() const {
@@ -176,6 +178,7 @@ agent::Outcome Run::converse(const model::Endpoint& endpoint, agent::Conversatio
 }
 
 void Run::finish(Value::Map ending) {
+  if (!StoredObject(ending).is("errorCode", "server_restarted")) on_end_(id_, *session_);
   ending.insert(ending.end(),
                 {{"finishedAt", calendar::to_iso(calendar::now())}, {"handover", nullptr}});
   // Before the run is seen to be over, so that whoever waits for it finds the session stopped.

@@ -1,17 +1,24 @@
 #pragma once
 
+#include <functional>
+
 #include "features/hosting/hosted_session.h"
 #include "features/hosting/run_feed.h"
 #include "features/hosting/run_fields.h"
 
 namespace proctor::hosting {
 
+/// Called when a run's work has ended, before anybody can see that it is over. A run that the
+/// server's stop cuts short has no such end.
+using EndHook = std::function<void(const std::string& run_id, const HostedSession&)>;
+
 /// An agent's work on one task. While it is running or paused it has a thread, which alone touches
 /// the conversation and stores it with each step. Any thread may call any method.
 class Run {
  public:
   /// From its record, and without a thread.
-  Run(store::Database& database, std::shared_ptr<HostedSession> session, StoredObject record);
+  Run(store::Database& database, std::shared_ptr<HostedSession> session, StoredObject record,
+      EndHook on_end);
 
   StoredObject record() const;
   Value describe() const;
@@ -45,6 +52,7 @@ class Run {
   store::Database& database_;
   const std::shared_ptr<HostedSession> session_;
   const std::string id_;
+  const EndHook on_end_;
   RunFeed feed_;
   std::mutex control_;  ///< Held through a whole resume or cancel; taken first.
   mutable std::mutex mutex_;

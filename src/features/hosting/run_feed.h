@@ -17,7 +17,7 @@ class RunFeed {
   void publish(const Value& event);
 
   /// Gives `backlog`, the command that is under way, and then what is published from now on.
-  /// It must not outlive the feed.
+  /// The source must not outlive the feed.
   EventSource subscribe(std::string backlog);
 
  private:

@@ -108,13 +108,16 @@ model::Endpoint find_endpoint(const Value& provider, const Value& model) {
 
 Value describe_models() {
   Value::Map usual;
+  Value reason;
   try {
     const model::Endpoint endpoint = find_endpoint({}, {});
     usual = {{"provider", name(endpoint.api)}, {"model", endpoint.model}};
-  } catch (const server::HttpError&) {
+  } catch (const server::HttpError& error) {
+    reason = error.what();
     usual = {{"provider", nullptr}, {"model", nullptr}};
   }
   return Value::Map{{"default", usual},
+                    {"reason", reason},
                     {"providers", Value::List{describe_provider("openai", "OpenAI-compatible"),
                                               describe_provider("anthropic", "Anthropic")}}};
 }

@@ -10,8 +10,8 @@ constexpr std::int64_t own_session_seconds = 1800;
 
 }  // namespace
 
-Runs::Runs(store::Database& database, Sessions& sessions)
-    : database_(database), sessions_(sessions) {
+Runs::Runs(store::Database& database, Sessions& sessions, EndHook on_end)
+    : database_(database), sessions_(sessions), on_end_(std::move(on_end)) {
   for (const store::Row& row :
        database_.run("SELECT id FROM runs WHERE status IN ('running', 'paused')")) {
     find(row.at(0).text())->mark_interrupted();
@@ -24,7 +24,8 @@ Runs::Handle Runs::remember(StoredObject record) {
   });
   const std::string id = record["id"].text();
   Sessions::Handle session = sessions_.find(record["sessionId"].text());
-  return in_memory_[id] = std::make_shared<Run>(database_, std::move(session), std::move(record));
+  return in_memory_[id] =
+             std::make_shared<Run>(database_, std::move(session), std::move(record), on_end_);
 }
 
 Value Runs::create(const FieldReader& spec) {

@@ -10,7 +10,7 @@ class Runs {
   using Handle = std::shared_ptr<Run>;
 
   /// Runs that an earlier server left working are marked as cut short.
-  Runs(store::Database& database, Sessions& sessions);
+  Runs(store::Database& database, Sessions& sessions, EndHook on_end);
 
   /// Gives the reply to the request.
   Value create(const FieldReader& spec);
@@ -23,6 +23,7 @@ class Runs {
 
   store::Database& database_;
   Sessions& sessions_;
+  EndHook on_end_;
   std::mutex mutex_;
   std::map<std::string, Handle> in_memory_;  ///< Those that are working, or in use.
 };

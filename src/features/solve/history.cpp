@@ -1,5 +1,6 @@
 #include "features/solve/history.h"
 
+#include "core/base/calendar.h"
 #include "core/base/text.h"
 #include "core/value/json.h"
 
@@ -47,6 +48,11 @@ void RunReceipts::add(const RunReceipt& record) {
                            {"testRuns", to_json(history.test_runs)}};
   database_.run("INSERT INTO solves (id, folder, document) VALUES (?, ?, ?)",
                 {record.id, record.folder, json::write(content)});
+}
+
+void RunReceipts::keep_result(const std::string& id, const Value& result) {
+  database_.run("UPDATE solves SET finished = ?, result = ? WHERE id = ?",
+                {calendar::now(), json::write(result), id});
 }
 
 std::optional<RunReceipt> RunReceipts::with_id(const std::string& id) { return find("id", id); }

@@ -49,6 +49,8 @@ class RunReceipts {
 
   const std::string& folder() const { return folder_; }
   void add(const RunReceipt& record);
+  /// For the page, as a later run may write over the output folder.
+  void keep_result(const std::string& id, const Value& result);
   std::optional<RunReceipt> with_id(const std::string& id);
   /// The last run that wrote to that folder.
   std::optional<RunReceipt> for_folder(const std::string& folder);

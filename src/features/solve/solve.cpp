@@ -131,6 +131,7 @@ Solved solve(const SolveRequest& request) {
                made.history});
   const Value result =
       result_json(assignment, made, measured, proof, run_json(id, made, request.solver));
+  records.keep_result(id, result);
   for (const File& file : made.solution.files) write_file(cat(out, '/', file.name), file.content);
   write_file(cat(out, '/', result_file), readable(result));
   return {std::move(proof), made.outcome, result};

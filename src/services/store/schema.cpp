@@ -40,6 +40,14 @@ CREATE TABLE attempts (
 CREATE TABLE review_config (id INTEGER PRIMARY KEY, document TEXT NOT NULL);
 CREATE TABLE review_history (id INTEGER PRIMARY KEY, document TEXT NOT NULL);
 )",
+    // Earlier runs of `solve` have neither new column; their result is only in their folder.
+    R"(
+CREATE TABLE assignments (
+  session TEXT PRIMARY KEY, language TEXT NOT NULL, solution TEXT NOT NULL, cases TEXT NOT NULL);
+CREATE TABLE measurements (run TEXT PRIMARY KEY, document TEXT NOT NULL);
+ALTER TABLE solves ADD COLUMN finished INTEGER;
+ALTER TABLE solves ADD COLUMN result TEXT;
+)",
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <functional>
 
 #include "core/base/text.h"
 
@@ -70,6 +71,7 @@ HttpError current_refusal() {
 Project::Project(const Services& services)
     : lock(lock_folder(services.data_folder)),
       replies(services.database),
+      assignments(services),
       sessions({.data_folder = services.data_folder,
                 .database = services.database,
                 .isolation =
@@ -78,7 +80,7 @@ Project::Project(const Services& services)
                 .hidden = services.settings.judging.hidden,
                 .toolchains = services.settings.judging.toolchains,
                 .port = services.port}),
-      runs(services.database, sessions) {}
+      runs(services.database, sessions, std::bind_front(&Assignments::measure, &assignments)) {}
 
 class Api::Opener {
  public:

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "app/server/boxline/assignments.h"
 #include "app/server/boxline/idempotency.h"
 #include "app/server/services.h"
 #include "features/hosting/runs.h"
@@ -23,6 +24,7 @@ struct Project {
 
   Fd lock;
   Idempotency replies;
+  Assignments assignments;
   Sessions sessions;
   Runs runs;
 };
@@ -54,5 +56,6 @@ void add_session_routes(Api& api);
 void add_file_routes(Api& api);
 void add_shell_routes(Api& api);
 void add_run_routes(Api& api);
+void add_assignment_routes(Api& api);
 
 }  // namespace proctor::server::boxline

@@ -57,6 +57,7 @@ void add_routes(Router& router, const Services& services) {
   add_file_routes(api);
   add_shell_routes(api);
   add_run_routes(api);
+  add_assignment_routes(api);
   for (const char* feature :
        {"fetch", "screenshot", "pdf", "extract", "search", "crawls", "profiles", "extensions",
         "credentials", "tasks", "webhooks", "pricing", "openapi.json", "project", "auth/signup",

@@ -1,7 +1,11 @@
 #include "app/server/challenges/routes.h"
 
+#include <memory>
+
+#include "app/server/boxline/idempotency.h"
 #include "core/base/digest.h"
 #include "core/base/text.h"
+#include "core/value/fields.h"
 #include "features/challenge/draft.h"
 #include "features/challenge/progress.h"
 #include "features/challenge/scoring.h"
@@ -35,11 +39,24 @@ struct Call {
 Value list(Call& call) { return listing(call.records); }
 Value stats(Call& call) { return statistics(call.records); }
 
+// By content, as a tutor's challenge may have a built-in's title.
+bool is_set_from(const Challenge& challenge, const Draft& draft, Records& records) {
+  return challenge.language == draft.challenge.language &&
+         challenge.statement == draft.challenge.statement &&
+         challenge.public_tests.file.content == draft.challenge.public_tests.file.content &&
+         records.withheld(challenge.id).file.content == draft.withheld.file.content;
+}
+
 Value create(Call& call) {
   const Value body = call.request.json();
   const std::string name = lower(text_in(body, "builtin"));
   const Language& language = language_named(text_in(body, "language"));
   Draft draft = shipped_draft(name, language);
+  if (FieldReader(body).flag("reuse").value_or(false)) {
+    for (const Entry& entry : call.records.entries()) {
+      if (is_set_from(entry.challenge, draft, call.records)) return entry.challenge.heading();
+    }
+  }
   const std::string folder = cat(call.services.data_folder, "/challenges/", name, '-',
                                  language.name, '-', random_token().substr(0, 6));
   return set_challenge(std::move(draft), folder, call.records).challenge.heading();
@@ -68,6 +85,16 @@ Value show(Call& call) {
   return fields;
 }
 
+Value show_attempt(Call& call) {
+  for (const ScoredAttempt& attempt : call.records.attempts(call.entry().challenge.id)) {
+    if (std::to_string(attempt.number) != call.request.parameter("number")) continue;
+    Value::Map fields = attempt.to_json();
+    fields.emplace_back("code", call.records.code(attempt));
+    return fields;
+  }
+  throw HttpError(404, "not_found", "there is no such attempt");
+}
+
 Value test(Call& call) {
   const std::string code = text_in(call.request.json(), "code");
   return to_json(call.entry().challenge.test(call.services.judge, code, call.services.settings.run),
@@ -91,17 +118,20 @@ Value reveal(Call& call) {
 }  // namespace
 
 void add_routes(Router& router, Services& services) {
+  const auto replies = std::make_shared<boxline::Idempotency>(services.database);
   const auto add = [&](const char* method, const char* path, Value (*answer)(Call&)) {
     router.blocking(method, cat("/v1/challenges", path),
-                    [&services, answer](const Request& request) {
+                    [&services, replies, answer](const Request& request) {
                       Call call{services, request};
-                      return json_response(answer(call));
+                      const auto serve = [&] { return json_response(answer(call)); };
+                      return request.method == "POST" ? replies->once(request, serve) : serve();
                     });
   };
   add("GET", "", list);
   add("POST", "", create);
   add("GET", "/stats", stats);
   add("GET", "/{id}", show);
+  add("GET", "/{id}/attempts/{number}", show_attempt);
   add("POST", "/{id}/test", test);
   add("POST", "/{id}/submit", submit_code);
   add("POST", "/{id}/reveal", reveal);

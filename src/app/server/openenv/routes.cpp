@@ -3,6 +3,7 @@
 #include "app/server/openenv/description.h"
 #include "app/server/openenv/replies.h"
 #include "app/server/openenv/socket.h"
+#include "app/server/openenv/tickets.h"
 #include "core/base/text.h"
 #include "features/review/environments/code_environment.h"
 #include "features/review/environments/review_environment.h"
@@ -14,7 +15,7 @@ namespace {
 
 using review::Environment;
 
-// The routes own it together.
+// State that the routes own together.
 struct Shared {
   explicit Shared(Services& services)
       : services(services),
@@ -30,6 +31,7 @@ struct Shared {
   Services& services;
   review::Workshop workshop;
   Capacity capacity;
+  Tickets tickets;
   review::ReviewEnvironment http_review{workshop};
   review::CodeEnvironment http_code{workshop};
   std::mutex reviewer_mutex;
@@ -160,6 +162,19 @@ void add_review_routes(const Mount& mount, const SharedPointer& shared) {
   });
 }
 
+void add_ticket_routes(const Mount& mount, const SharedPointer& shared) {
+  mount.quick("POST", "/ws/tickets",
+              [shared](auto&) { return Value::Map{{"ticket", shared->tickets.issue()}}; });
+  const auto open = [shared](const Request& request) {
+    if (!shared->tickets.redeem(request.parameter("ticket"))) {
+      throw HttpError(401, "unauthorized", "the ticket is unknown, used or expired");
+    }
+    return open_session(std::make_unique<review::ReviewEnvironment>(shared->workshop),
+                        shared->capacity);
+  };
+  mount.router.socket(mount.prefix + "/ws/tickets/{ticket}", open, {.needs_key = false});
+}
+
 }  // namespace
 
 void add_routes(Router& router, Services& services) {
@@ -170,6 +185,7 @@ void add_routes(Router& router, Services& services) {
     add_review_routes(mount, shared);
     add_descriptions(mount, "review");
   }
+  add_ticket_routes({router, ""}, shared);
   const Mount mount{router, "/envs/code"};
   add_protocol(mount, shared, shared->http_code);
   add_descriptions(mount, "code");

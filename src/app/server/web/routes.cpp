@@ -5,6 +5,7 @@
 #include "core/base/digest.h"
 #include "core/base/text.h"
 #include "core/value/json.h"
+#include "features/hosting/fields.h"
 
 namespace proctor::server::web {
 namespace {
@@ -38,25 +39,57 @@ Response page(const Request& /*request*/) {
   return response;
 }
 
-Value solves(store::Database& database) {
-  Value::List all;
-  for (const store::Row& row :
-       database.run("SELECT id, document FROM solves ORDER BY rowid DESC LIMIT 100")) {
-    const Value record = json::parse(row.at(1).text());
-    all.emplace_back(Value::Map{
-        {"id", row.at(0)}, {"exercise", record["slug"]}, {"language", record["language"]}});
+Value solves(store::Database& database, const Request& request) {
+  const std::int64_t limit = hosting::query_whole(request, "limit", 100, 1, 500);
+  Value before = INT64_MAX;
+  if (const std::optional<std::string> after = request.query("after")) {
+    const auto found = database.run("SELECT rowid FROM solves WHERE id = ?", {*after});
+    if (found.empty()) throw hosting::invalid_cursor();
+    before = found[0].at(0);
   }
-  return Value::Map{{"data", all}};
+  std::vector<store::Row> rows = database.run(
+      "SELECT id, folder, document, finished, json_extract(result, '$.visible') FROM solves "
+      "WHERE rowid < ? ORDER BY rowid DESC LIMIT ?",
+      {before, limit + 1});
+  Value next;
+  if (std::ssize(rows) > limit) {
+    rows.pop_back();
+    next = rows.back().at(0);
+  }
+  Value::List all;
+  for (const store::Row& row : rows) {
+    const Value record = json::parse(row.at(2).text());
+    const Value visible = row.at(4).is_null() ? Value() : json::parse(row.at(4).text());
+    all.emplace_back(Value::Map{{"id", row.at(0)},
+                                {"exercise", record["slug"]},
+                                {"language", record["language"]},
+                                {"folder", row.at(1)},
+                                {"finished_ms", row.at(3)},
+                                {"claim", record["claim"]},
+                                {"visible", visible}});
+  }
+  return Value::Map{{"data", all}, {"next", next}};
 }
 
 Value solve_result(store::Database& database, const std::string& id) {
-  const auto rows = database.run("SELECT folder FROM solves WHERE id = ?", {id});
+  const auto rows = database.run("SELECT folder, result, finished FROM solves WHERE id = ?", {id});
   if (rows.empty()) throw HttpError(404, "not_found", "there is no such run");
-  const std::string path = rows[0].at(0).text() + "/result.json";
-  const Value result = json::parse_input(read_input(path, "the run's result"), path);
+  const store::Row& row = rows[0];
+  const std::string path = row.at(0).text() + "/result.json";
+  const Value result = json::parse_input(
+      row.at(1).is_null() ? read_input(path, "the run's result") : row.at(1).text(), path);
   const Value& saved = result["agentRuns"].at(0)["id"];
   if (saved.text() != id) throw HttpError(404, "not_found", "a later run has replaced " + path);
-  return Value::Map{{"folder", rows[0].at(0)}, {"result", result}};
+  const bool replaced =
+      database
+          .run("SELECT id FROM solves WHERE folder = ? ORDER BY rowid DESC LIMIT 1", {row.at(0)})
+          .at(0)
+          .at(0)
+          .text() != id;
+  return Value::Map{{"folder", row.at(0)},
+                    {"result", result},
+                    {"finished_ms", row.at(2)},
+                    {"replaced", replaced}};
 }
 
 }  // namespace
@@ -73,7 +106,8 @@ void add_routes(Router& router, Services& services) {
         open);
   }
   store::Database& database = services.database;
-  router.blocking("GET", "/v1/solves", [&](auto&) { return json_response(solves(database)); });
+  router.blocking("GET", "/v1/solves",
+                  [&](const Request& request) { return json_response(solves(database, request)); });
   router.blocking("GET", "/v1/solves/{id}", [&](const Request& request) {
     return json_response(solve_result(database, request.parameter("id")));
   });
