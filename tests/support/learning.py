@@ -43,11 +43,12 @@ class Learner:
         command = [PROGRAM, "challenge", *arguments]
         return subprocess.Popen(command, cwd=self.folder, env=self.env, stdout=subprocess.PIPE)
 
-    def new(self, *flags, public=None, withheld=None, code=0):
+    def new(self, *flags, public=None, withheld=None, code=0, title="Double"):
         """`public` and `withheld` are each a file's name and its content."""
         public = public or ("open.json", cases(1, 2))
         withheld = withheld or ("closed.json", cases(3, SECRET))
-        self.proctor.write(dict([("task.md", "# Double\n\nReturn twice n.\n"), public, withheld]))
+        statement = ("task.md", f"# {title}\n\nReturn twice n.\n")
+        self.proctor.write(dict([statement, public, withheld]))
         files = ["--statement", "task.md", "--public", public[0], "--withheld", withheld[0]]
         return self("new", "work", *files, *flags, code=code)
 
