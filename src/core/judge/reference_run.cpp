@@ -1,6 +1,7 @@
 #include "core/judge/reference_run.h"
 
 #include <algorithm>
+#include <iterator>
 #include <memory>
 
 #include "core/base/bounded_cache.h"
@@ -39,7 +40,24 @@ Verdict judge_reference(auto run, const Trial& trial, const TestProgram& tests,
   RunSettings settings = trial.settings;
   settings.fail_fast = false;
   Trial attempt{trial.lane, trial.language, reference, settings};
-  run(attempt, tests, choice);
+  bool resumable = run(attempt, tests, choice).resumable;
+  // The cases behind one that stalls would otherwise all seem to need one process.
+  for (int round = 0; resumable && round < most_rounds; ++round) {
+    std::vector<CaseResult>& cases = attempt.verdict.cases;
+    Value::List waiting;
+    for (const CaseResult& result : cases) {
+      if (result.status == Status::not_run) waiting.emplace_back(result.name);
+    }
+    if (waiting.empty()) break;
+    Value::Map rest = {{"only", std::move(waiting)}};
+    std::ranges::copy_if(choice, std::back_inserter(rest),
+                         [](const auto& entry) { return entry.first.text() != "only"; });
+    Trial next{trial.lane, trial.language, reference, settings};
+    resumable = run(next, tests, rest).resumable;
+    if (next.failed) break;
+    std::erase_if(cases, [](const CaseResult& result) { return result.status == Status::not_run; });
+    std::ranges::move(next.verdict.cases, std::back_inserter(cases));
+  }
   return std::move(attempt).conclude();
 }
 

@@ -136,6 +136,28 @@ def test_a_file_that_cannot_be_sealed_does_not_unseal_the_others(warm_judge):
     assert verdict["sealed_cases"] == 3
 
 
+def judge_folder(proctor, folder, files, *flags):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text)
+    paths = "--solution", folder, "--tests", folder / "tests"
+    return json.loads(proctor("run", *paths, *flags, "--timeout", "60", "--json").stdout)
+
+
+def test_a_case_that_ends_the_reference_does_not_unseal_the_later_ones(proctor, tmp_path):
+    needs_tests = "import os, sys\ndef meet(): 'test_acts' in sys.modules or os._exit(0)\n"
+    tests = "import acts\ndef test_a(): acts.meet()\ndef test_b(): assert acts.SIZE == 1\n"
+    files = {
+        "acts.py": needs_tests + "SIZE = 2\n",
+        "right/acts.py": needs_tests + "SIZE = 1\n",
+        "tests/test_acts.py": tests,
+        "tests/conftest.py": "",
+    }
+    verdict = judge_folder(proctor, tmp_path, files, "--reference", tmp_path / "right")
+    ends = [(case["status"], case["integrity"]) for case in verdict["cases"]]
+    assert ends == [("passed", "shared"), ("wrong_answer", "sealed")]
+
+
 def test_a_package_finds_its_own_metadata(proctor, tmp_path):
     files = {
         "shop/__init__.py": "from importlib.metadata import version\nRELEASE = version('shop')\n",
@@ -143,9 +165,5 @@ def test_a_package_finds_its_own_metadata(proctor, tmp_path):
         "shop.egg-info/entry_points.txt": "[pytest11]\nshop = shop\n",
         "tests/test_shop.py": "import shop\ndef test_release(): assert shop.RELEASE == '1.2'\n",
     }
-    for name, text in files.items():
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_text(text)
-    paths = "--solution", tmp_path, "--tests", tmp_path / "tests"
-    verdict = json.loads(proctor("run", *paths, "--timeout", "60", "--json").stdout)
+    verdict = judge_folder(proctor, tmp_path, files)
     assert (verdict["status"], verdict["signals"]) == ("passed", []), problems(verdict)
