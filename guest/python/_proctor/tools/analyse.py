@@ -76,6 +76,8 @@ def _analyse(prompt: str, script: str, reference: str, entry_point: str) -> dict
     analysis.update(ending=ending, imports=_imports(tests))
     if not _is_suite(tests) and all(isinstance(s, _DEFINITIONS + _IMPORTS) for s in tests.body):
         raise _Broken("its tests define functions that nothing calls")
+    if not prompt and all(_only_shows(statement) for statement in tests.body):
+        raise _Broken("its tests compare or print, and assert nothing: any answer would pass")
     if any(scripts.meant_for_solution(statement, used) for statement in tests.body):
         return analysis
     calls = literal_calls(prelude_tree, tests, _top_names(prelude_tree), entry_points)
@@ -122,6 +124,16 @@ def _leaves_check_uncalled(tests: ast.Module) -> bool:
     return defined and not any(
         isinstance(call, ast.Call) and getattr(call.func, "id", "") == "check" for call in calls
     )
+
+
+def _only_shows(statement: ast.stmt) -> bool:
+    """An import, a `print`, or a comparison whose result is dropped."""
+    if not isinstance(statement, ast.Expr):
+        return isinstance(statement, _IMPORTS)
+    value = statement.value
+    if isinstance(value, ast.Call):
+        return getattr(value.func, "id", "") == "print"
+    return isinstance(value, (ast.Compare, ast.BoolOp, ast.Constant))
 
 
 def _is_suite(tests: ast.Module) -> bool:
