@@ -6,6 +6,7 @@
 
 #include "core/base/text.h"
 #include "core/base/workers.h"
+#include "services/dataset/fenced_language.h"
 #include "services/dataset/time_limits.h"
 
 // Workers take samples in order and finish them in any order. An outcome waits in a window until
@@ -110,9 +111,10 @@ class Batch {
     try {
       const auto problem = pool_.take(sample.problem);
       const Submission submission = problem->submission(sample.attempt);
-      const Verdict verdict =
+      Verdict verdict =
           judge_in_time(judge_, *problem, {submission, problem->tests_for(submission)},
                         options_.settings, timeouts_[sample.problem]);
+      note_missing_language(judge_, sample.attempt.text, verdict);
       for (const std::string& note : verdict.notes) {
         const std::scoped_lock lock(mutex_);
         tally_.add_note(cat("problem ", id, ": ", note));

@@ -7,6 +7,7 @@
 #include "core/judge/project_files.h"
 #include "core/value/wire.h"
 #include "services/dataset/fence.h"
+#include "services/dataset/fenced_language.h"
 #include "services/dataset/formats/evalplus_tests.h"
 #include "services/dataset/script_tests.h"
 #include "services/dataset/source.h"
@@ -93,7 +94,7 @@ Tests program_tests(TestProgram program) {
 
 PreparedProblem::PreparedProblem(Judge& judge, Problem problem, const PrepareOptions& options,
                                  Value analysis)
-    : problem_(std::move(problem)), options_(options) {
+    : judge_(judge), problem_(std::move(problem)), options_(options) {
   problem_.prelude = problem_.prompt;
   if (!problem_.entry_point.empty()) entry_points_ = {problem_.entry_point};
   if (!problem_.implicit_imports.empty()) {
@@ -139,11 +140,10 @@ const Language& PreparedProblem::language_of(const Candidate& candidate) const {
     }
   }
   if (problem_.usual_language != nullptr) return *problem_.usual_language;
-  // A fence whose language cannot take these tests must earn a failure, not an error.
   const bool is_io = tests_ && std::holds_alternative<IoTests>(tests_->content);
-  const Language* fenced = language_in(candidate.text);
-  const bool fits = fenced != nullptr && fenced->offers(is_io ? TestKind::io : TestKind::calls);
-  return fits ? *fenced : language_named("python");
+  const Language* fenced =
+      fenced_language(judge_, candidate.text, is_io ? TestKind::io : TestKind::calls);
+  return fenced != nullptr ? *fenced : language_named("python");
 }
 
 std::string PreparedProblem::source(const Candidate& candidate, const Language& language) const {

@@ -53,6 +53,7 @@ class PreparedProblem {
   const Language& language_of(const Candidate& candidate) const;
   std::string source(const Candidate& candidate, const Language& language) const;
 
+  Judge& judge_;
   Problem problem_;
   PrepareOptions options_;
   std::vector<std::string> entry_points_;

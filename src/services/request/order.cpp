@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/sandbox/cancellation.h"
 #include "services/dataset/fence.h"
+#include "services/dataset/fenced_language.h"
 #include "services/dataset/summary.h"
 #include "services/request/feedback.h"
 #include "services/request/file_tree.h"
@@ -94,7 +95,7 @@ Submission submission_for(const Order& order, const PreparedProblem& problem) {
   return submission;
 }
 
-Submission submission_for(const Order& order, const Tests& tests) {
+Submission submission_for(Judge& judge, const Order& order, const Tests& tests) {
   Submission submission = order.submission;
   if (order.form == Order::Form::solution || order.form == Order::Form::files) return submission;
   File& file = submission.solution;
@@ -102,7 +103,8 @@ Submission submission_for(const Order& order, const Tests& tests) {
   // Only tests of standard input are the same in every language.
   if (std::holds_alternative<IoTests>(tests.content) && !order.names_language &&
       !order.names_solution) {
-    if (const Language* fenced = language_in(file.content)) language = fenced;
+    if (const Language* fenced = fenced_language(judge, file.content, TestKind::io))
+      language = fenced;
     submission.language = language->name;
     file.name = language->solution_file;
   }
@@ -204,8 +206,8 @@ Answer Orders::fulfil(const Order& order, const std::atomic<bool>& cancelled) co
   try {
     // Not cancelled: other requests may be waiting for the same tests.
     const auto& [own_tests, problem] = order.suite->prepared(judge_);
-    const Submission submission =
-        problem ? submission_for(order, *problem) : submission_for(order, own_tests.value());
+    const Submission submission = problem ? submission_for(order, *problem)
+                                          : submission_for(judge_, order, own_tests.value());
     const Tests& tests = problem ? problem->tests_for(submission) : own_tests.value();
     const sandbox::CancellationScope scope(cancelled);
     const auto run = [&](const Tests& some) {
@@ -213,7 +215,8 @@ Answer Orders::fulfil(const Order& order, const std::atomic<bool>& cancelled) co
       return judge_in_time(judge_, *problem, {submission, some}, order.settings,
                            order.suite->auto_timeout);
     };
-    const Verdict verdict = run(tests);
+    Verdict verdict = run(tests);
+    note_missing_language(judge_, order.submission.solution.content, verdict);
     const std::string_view status = name(verdict.status);
     switch (order.detail) {
       case Order::Detail::failure_class:

@@ -182,3 +182,28 @@ def test_a_fence_picks_the_language_unless_one_is_named(proctor):
     sample = {"task_id": 0, "reply": "```js\nconsole.log(1 + 2);\n```"}
     _, results = evaluate(proctor, [SUM], [sample, sample | {"language": "python"}])
     assert [r["passed"] for r in results] == [True, False]
+
+
+def test_a_fence_in_a_missing_language_earns_a_failure_and_a_note(proctor):
+    reply = "```js\nlet sum = 1 + 2;\nconsole.log(sum);\n```"
+    flags, bare = ("--python", sys.executable), {"PATH": "/nowhere"}
+    proctor.write({"p": lines([SUM]), "s": lines([{"task_id": 0, "reply": reply}])})
+    done = proctor("eval", "--problems", "p", "--samples", "s", *flags, env=bare)
+    assert done.returncode == 0 and "fenced as JavaScript" in done.stdout + done.stderr
+
+    requests = [{"io": SUM["input_output"]}, {"problem": SUM}, {"problem": SUM, "language": "js"}]
+    message = {"ids": [0, 1, 2], "batch": {"reply": reply, "requests": requests}}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([PROGRAM, "pipe", "--jobs", "1", *flags], env=bare, **pipes) as judge:
+        print(json.dumps(message), file=judge.stdin, flush=True)
+        answers = [json.loads(judge.stdout.readline()) for _ in requests]
+    statuses = {line["id"]: line["answer"]["status"] for line in answers}
+    assert statuses == {0: "compile_error", 1: "compile_error", 2: "judge_error"}
+
+
+@pytest.mark.parametrize("line", ["double(2) == 5", "print(double(2) == 5)"])
+def test_tests_that_assert_nothing_pass_nobody(proctor, line):
+    problem = {"task_id": 0, "test_list": [line]}
+    sample = {"task_id": 0, "solution": "def double(x): return 0"}
+    _, (result,) = evaluate(proctor, [problem], [sample], code=3)
+    assert "assert nothing" in result["result"]
