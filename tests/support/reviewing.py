@@ -59,8 +59,8 @@ CLEAN = [task for task in TASKS.values() if not task.defects]
 EASY = TASKS["py-review-easy"]
 
 
-def wordings(name):
-    """For each (task id, defect number), the findings of a file of wordings."""
+def wordings(name, wrong=False):
+    """For each (task id, defect number), the right findings of a file of wordings, or the wrong."""
     found = {}
     for line in (ROOT / "tests/features/review/wordings" / name).read_text().splitlines():
         if line.startswith("["):
@@ -68,8 +68,8 @@ def wordings(name):
             task = TASKS["py-review-" + short_id]
             place = task.defects[int(number)]["lines"][0]
             findings = found.setdefault((task.id, int(number)), [])
-        elif not line.startswith("#"):
-            findings.append(finding(place, *(part.strip() for part in line.split("|"))))
+        elif not line.startswith("#") and line.startswith("!") == wrong:
+            findings.append(finding(place, *(part.strip() for part in line.lstrip("!").split("|"))))
     return found
 
 

@@ -67,7 +67,8 @@ GUESSES = [
         (
             problem("a <= b", "f(1, 1)", "f(1, 2)", "not f(2, 1)"),
             "a < b",
-            ["Should use <=", "The comparison is off by one", "The test leaves out equal values"],
+            ["Should use <=", "The comparison is off by one", "The test leaves out equal values"]
+            + ["off by one"],
         ),
         (
             problem("a + b", "f(1, 2) == 3"),

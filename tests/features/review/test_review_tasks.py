@@ -85,6 +85,19 @@ def test_tasks_of_ones_own(proctor, start_server):
     assert server.request("POST", "/reset").json["observation"]["task_id"] == "leap year"
 
 
+def test_a_description_and_examples_are_enough(proctor, start_server):
+    examples = ["1900 should not be a leap year", "The rule for 100 and 400 is missing"]
+    server = start_server("--tasks", write_own_task(proctor, terms=None, examples=examples))
+    for text, matched in [
+        ("Wrong for centuries", 1),
+        ("says yes for 1900", 1),
+        ("you forgot the 400 rule", 1),
+        ("year could be None", 0),
+        ("There is a bug with the year", 0),
+    ]:
+        assert grade(server, "leap%20year", finding(2, text))["matched_findings"] == matched, text
+
+
 @pytest.mark.parametrize(
     "field, value",
     [

@@ -7,7 +7,6 @@
 #include "core/value/json.h"
 #include "features/review/rubric/config.h"
 #include "features/review/rubric/task_files.h"
-#include "features/review/rubric/topics.h"
 #include "services/dataset/fence.h"
 #include "services/request/tests_source.h"
 
@@ -19,32 +18,53 @@ using FileReader = std::function<std::optional<std::string>(const std::string& n
 // The tests import `solution`, which is this or a task's probes.py. The patch is `reviewed`.
 constexpr std::string_view without_probes = "from reviewed import *\n";
 
-Terms read_terms(const FieldReader& fields, const Kind* kind, const std::string& path) {
-  Terms terms = kind != nullptr ? kind->terms : Terms{};
-  if (!fields["terms"].is_null()) {
-    const FieldReader own = typed_fields(fields["terms"], path + ".terms");
-    own.allow_only({"names", "cause", "effect", "remedy", "about"});
-    Vocabulary::built_in().extend(terms, own);
-  } else if (kind == nullptr) {
-    fields.reject("kind", "is required, unless there are terms");
+// The code's words, without the numbers of other lines: "len(x) can be 0" does not quote those.
+WordSet words_given(const std::string& code, const std::vector<std::int64_t>& faulty_lines) {
+  const std::string lowered = lower(code);
+  std::vector<Word> words;
+  std::int64_t number = 0;
+  for (const std::string_view line : split(lowered, '\n')) {
+    const bool is_faulty = std::ranges::count(faulty_lines, ++number) > 0;
+    for (const std::string_view token : tokens_of(line)) {
+      if (is_faulty || token[0] < '0' || token[0] > '9') words.push_back(word_of(token));
+    }
   }
-  return terms;
+  return WordSet(std::move(words));
+}
+
+Terms read_terms(const FieldReader& fields, const std::string& path) {
+  if (fields["terms"].is_null()) return {};
+  const FieldReader terms = typed_fields(fields["terms"], path + ".terms");
+  terms.allow_only({"names", "cause", "effect", "remedy", "about"});
+  return Vocabulary::built_in().terms(terms);
+}
+
+Profile read_profile(const FieldReader& fields, const Terms& terms, const WordSet& code) {
+  const Kind* kind = nullptr;
+  if (const std::optional<std::string> name = fields.text("kind")) {
+    kind = Vocabulary::built_in().kind(lower(*name));
+    if (kind == nullptr) fields.reject("kind", cat("is unknown: there is no kind '", *name, "'"));
+  }
+  const std::string description = fields.required_text("description");
+  // Such terms are likely to match no honest finding either.
+  if (kind == nullptr && !terms.names.empty() &&
+      !terms.are_met_by(Text(lower(description)), code)) {
+    fields.reject("description", "does not name the defect by its terms");
+  }
+  std::vector<std::string> sentences = fields.texts("examples");
+  sentences.push_back(description);
+  return Classifier::built_in().learn(kind, sentences, terms.words(), code);
 }
 
 Defect read_defect(const Value& entry, const std::string& path, const std::string& code,
                    const std::string& tests) {
   const FieldReader fields = typed_fields(entry, path);
-  fields.allow_only(
-      {"kind", "category", "severity", "lines", "description", "hints", "test", "terms"});
+  fields.allow_only({"kind", "category", "severity", "lines", "description", "examples", "hints",
+                     "test", "terms"});
   read_category(fields);
-  Defect defect{
-      .severity = read_severity(fields), .hints = fields.texts("hints"), .given = WordSet(code)};
-  if (const std::optional<std::string> kind = fields.text("kind")) {
-    defect.kind = Vocabulary::built_in().kind(lower(*kind));
-    if (defect.kind == nullptr)
-      fields.reject("kind", cat("is unknown: there is no kind '", *kind, "'"));
-  }
-  defect.terms = read_terms(fields, defect.kind, path);
+  Defect defect{.severity = read_severity(fields),
+                .hints = fields.texts("hints"),
+                .terms = read_terms(fields, path)};
 
   const auto last = static_cast<std::int64_t>(split(trim_end(code), '\n').size());
   for (const Value& line :
@@ -59,15 +79,8 @@ Defect read_defect(const Value& entry, const std::string& path, const std::strin
       !contains(tests, "def " + test + "(")) {
     fields.reject("test", cat("is unknown: tests.py does not define ", test));
   }
-  // Otherwise the terms are likely to match no honest finding either.
-  const std::string description = fields.required_text("description");
-  if (Rubric(code, {defect}).read({.title = description}).named.none()) {
-    fields.reject("description", "does not name the defect, by its kind and its terms");
-  }
-  std::vector<Word> topic = topic_of(defect.terms);
-  const Text described(lower(description));
-  topic.insert(topic.end(), described.words().begin(), described.words().end());
-  defect.topic = WordSet(std::move(topic));
+  defect.given = words_given(code, defect.lines);
+  defect.profile = read_profile(fields, defect.terms, defect.given);
   return defect;
 }
 

@@ -109,6 +109,13 @@ Terms terms_of(const Change& change, const WordSet& in_line, const WordSet& in_c
   return terms;
 }
 
+// "Off by one" and "backwards" say what the line should be. "Wrong operator" does not.
+Profile profile_of(const Change& change) {
+  if (!change.by_one && !change.inverted) return {};
+  return Classifier::built_in().learn(
+      Vocabulary::built_in().kind(change.by_one ? "off-by-one" : "inverted-condition"));
+}
+
 // The corrected line names the defect, unless it can be copied from the code.
 void add_quotation(Terms& terms, std::string_view right, std::string_view code) {
   Phrase quotation{.is_quotation = true};
@@ -126,9 +133,6 @@ Defect planted_defect(std::string_view code, std::int64_t line, std::string_view
                       std::string_view wrong) {
   const std::string right_text = lower(right), wrong_text = lower(wrong);
   const Change change(tokens_of(right_text), tokens_of(wrong_text));
-  const char* kind = change.by_one     ? "off-by-one"
-                     : change.inverted ? "inverted-condition"
-                                       : "wrong-operator";
   Terms terms = terms_of(change, WordSet(wrong), WordSet(code));
   add_quotation(terms, right_text, code);
   return {.severity = Severity::critical,
@@ -136,7 +140,7 @@ Defect planted_defect(std::string_view code, std::int64_t line, std::string_view
           .hints = {"One line gives wrong results for some inputs.",
                     cat("Look at each ", change.subject, " in turn."),
                     cat("Read line ", line, " closely.")},
-          .kind = Vocabulary::built_in().kind(kind),
+          .profile = profile_of(change),
           .terms = std::move(terms),
           .given = WordSet(wrong),
           .correction = std::string(right)};

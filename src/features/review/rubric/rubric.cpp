@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "core/base/text.h"
-#include "features/review/rubric/mentions.h"
-#include "features/review/rubric/topics.h"
 
 namespace proctor::review {
 namespace {
@@ -12,50 +10,45 @@ namespace {
 constexpr std::size_t longest_finding = 4000;
 constexpr std::size_t shortest_quotation = 8;
 
-// What it costs a text to speak of another kind of defect, and how much of that it may do.
-constexpr int other_family_named = 4, same_family_named = 2, described = 1;
-constexpr int most_digression = 10;
+constexpr double quoted_weight = 0.6;
 
-bool says_any(const Text& text, const Phrases& phrases, const WordSet& given = WordSet::none) {
-  return std::ranges::any_of(phrases, [&](const Phrase& one) { return text.says(one, given); });
+// Amounts of evidence; see classifier.h. A finding's line already speaks for the defect that is on
+// it, so the text may fit a rival a little better.
+constexpr double least_own = 0.6, least_unprompted = 0.3, least_share_of_rival = 0.8;
+// A text that speaks of three kinds of defect is a guess. Exact terms do not add to the evidence,
+// so a text that has them is held to a fixed amount.
+constexpr double least_digression = 1.2, digression_share = 0.45, digression_from_terms = 2.5;
+constexpr double least_to_be_plain = 1.5, plain_share = 0.3;
+
+bool blames_culprit(const Text& text, const Clues& clues, const Kind* kind) {
+  return kind != nullptr && std::ranges::any_of(clues, &Clue::is_own) &&
+         std::ranges::any_of(kind->culprits.words(), [&](Word word) { return text.has(word); });
 }
 
-bool describes(const Text& text, const Terms& terms, const WordSet& given) {
-  Mention mention;
-  unsigned bit = 1;
-  for (const Phrases* group : {&terms.cause, &terms.effect, &terms.remedy}) {
-    if (says_any(text, *group)) {
-      mention.groups |= bit;
-      mention.in_own_words = mention.in_own_words || says_any(text, *group, given);
-    }
-    bit *= 2;
+bool fits(const Text& text, const Clues& clues, const Evidence& evidence, const Profile& profile) {
+  if (evidence.own < std::max(least_own, least_share_of_rival * evidence.rival)) return false;
+  return (evidence.unprompted >= least_unprompted && evidence.own >= evidence.vague) ||
+         blames_culprit(text, clues, profile.kind);
+}
+
+bool names(const Text& text, const Clues& clues, const Evidence& evidence, const Defect& defect) {
+  double most_digression = std::max(least_digression, digression_share * evidence.own);
+  if (defect.terms.are_met_by(text, defect.given)) {
+    most_digression = std::max(most_digression, digression_from_terms);
+  } else if (!fits(text, clues, evidence, defect.profile) || says_any(text, defect.terms.rivals)) {
+    return false;
   }
-  return mention.described();
+  return !defect.terms.take_for_a_guess(text) &&
+         Classifier::built_in().digression(clues, defect.profile) < most_digression;
 }
 
-bool names(const Text& text, const Defect& defect) {
-  return says_any(text, defect.terms.names, defect.given) ||
-         describes(text, defect.terms, defect.given) ||
-         is_about(text, defect.topic, defect.kind, defect.given);
-}
-
-bool hedges(const Text& text, const Defect& defect) {
-  const auto said = [&](const Phrase& rival) { return text.says(rival); };
-  if (std::ranges::count_if(defect.terms.rivals, said) >= 3) return true;
-  if (says_any(text, defect.terms.contradictions)) return true;
-  int digression = 0;
-  const std::vector<Mention> mentions = mentions_in(text, defect.given);
-  for (std::size_t index = 0; index < mentions.size(); ++index) {
-    const Kind& kind = Vocabulary::built_in().kinds()[index];
-    if (&kind == defect.kind) continue;
-    const bool related = defect.kind != nullptr && kind.family == defect.kind->family;
-    if (mentions[index].named) {
-      digression += related ? same_family_named : other_family_named;
-    } else if (!related && mentions[index].described()) {
-      digression += described;
-    }
+bool plainly_means_another(const Text& text, const Evidence& evidence, const Defect& defect) {
+  // A planted change can have the symptoms of any kind, so only a wrong correction is plain.
+  if (!defect.correction.empty()) {
+    return says_any(text, defect.terms.rivals) || defect.terms.take_for_a_guess(text);
   }
-  return digression > most_digression;
+  return evidence.rival >= std::max(least_to_be_plain, evidence.vague) &&
+         evidence.own < plain_share * evidence.rival;
 }
 
 // "eval is safe here" has the words of a finding, and says the opposite.
@@ -113,24 +106,34 @@ std::string Rubric::own_text(const ReviewFinding& finding) const {
 }
 
 Rubric::Reading Rubric::read(const ReviewFinding& finding) const {
+  const DefectSet here = defects_on(finding.line);
   Reading reading{};
   if (finding.title.size() + finding.rationale.size() + finding.recommendation.size() >
       longest_finding) {
+    reading.may_be_right = here.any();
     return reading;
   }
   const std::string own = own_text(finding);
   for (const std::string_view token : tokens_of(own)) {
     const Word word = word_of(token);
-    if (token[0] >= 'a' && !code_words_.has(word)) reading.wording = reading.wording * 31 + word;
+    if (token[0] < 'a' || code_words_.has(word)) continue;
+    reading.wording = followed_by(reading.wording, word);
   }
   const Text text(own);
-  reading.is_plain = std::ranges::any_of(mentions_in(text, code_words_), &Mention::named);
   for (std::size_t index = 0; index < defects_.size(); ++index) {
     const Defect& defect = defects_[index];
-    reading.named[index] = names(text, defect) && !hedges(text, defect);
+    const Clues clues = clues_in(text, defect.given, quoted_weight);
+    const Evidence evidence = Classifier::built_in().weigh(clues, defect.profile);
+    reading.named[index] = names(text, clues, evidence, defect);
+    if (!here[index]) continue;
+    if (!plainly_means_another(text, evidence, defect)) reading.may_be_right = true;
+    if (evidence.rival >= std::max({least_own, evidence.vague, evidence.own})) {
+      reading.suggestion = evidence.rival_kind;
+    }
   }
-  if (reading.named.any() && (is_word_list(own, code_words_) || denies(finding)))
+  if (reading.named.any() && (is_word_list(own, code_words_) || denies(finding))) {
     reading.named.reset();
+  }
   return reading;
 }
 

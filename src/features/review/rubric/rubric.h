@@ -1,10 +1,12 @@
 #pragma once
 
+#include <bitset>
 #include <string>
 #include <vector>
 
 #include "features/review/rubric/action.h"
-#include "features/review/rubric/vocabulary.h"
+#include "features/review/rubric/classifier.h"
+#include "features/review/rubric/terms.h"
 
 // Decides which defect, if any, a finding's text names.
 namespace proctor::review {
@@ -13,9 +15,8 @@ struct Defect {
   Severity severity = Severity::warning;
   std::vector<std::int64_t> lines;
   std::vector<std::string> hints;  ///< From vague to plain.
-  const Kind* kind = nullptr;
+  Profile profile;
   Terms terms;
-  WordSet topic;           ///< The words of its terms and of its description.
   WordSet given;           ///< Words that prove nothing alone, as the agent was shown them.
   std::string correction;  ///< The right line, if known. To quote it is not to copy code.
 };
@@ -29,7 +30,10 @@ class Rubric {
   struct Reading {
     DefectSet named;  ///< Whatever line the finding points at.
     Word wording;     ///< The same for findings that differ only in numbers and quoted code.
-    bool is_plain;    ///< Whether it clearly speaks of some kind of defect, here or not.
+    /// Another kind of defect than those of its line, if the text leans to one.
+    const Kind* suggestion;
+    /// Whether its line has a defect, and the text does not plainly speak of something else.
+    bool may_be_right;
   };
 
   Rubric() = default;

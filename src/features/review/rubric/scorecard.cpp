@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
+#include <utility>
 
 namespace proctor::review {
 namespace {
@@ -10,6 +10,8 @@ namespace {
 // Past these, a hit is luck: misses in all, other lines that got the same claim, and other claims
 // that the same line got.
 constexpr std::size_t most_misses = 8, most_other_lines = 1, most_other_claims = 2;
+// How many other kinds of defect the unclear findings on one line may lean to without a fine.
+constexpr std::size_t most_free_suggestions = 6;
 
 // Findings alone leave this much of the patch bonus unearned, so a patch always adds something.
 constexpr double reserved_for_patch = 0.25;
@@ -60,11 +62,18 @@ std::vector<FindingResult> Scorecard::add_findings(const std::vector<ReviewFindi
 
 FindingResult Scorecard::add_miss(const Claim& claim) {
   // A sound line is always fined, so a search for the faulty lines is paid for.
-  if (rubric_.defects_on(claim.line).any() && !claim.reading.is_plain) {
+  if (claim.reading.may_be_right && !tries_kinds_in_turn(claim)) {
     return FindingResult::not_understood;
   }
   if (misses_.size() <= most_misses) misses_.push_back(claim);
   return FindingResult::false_positive;
+}
+
+bool Scorecard::tries_kinds_in_turn(const Claim& claim) {
+  if (claim.reading.suggestion == nullptr) return false;
+  std::set<const Kind*>& tried = suggestions_[claim.line];
+  if (tried.size() < most_free_suggestions) tried.insert(claim.reading.suggestion);
+  return !tried.contains(claim.reading.suggestion);
 }
 
 FindingResult Scorecard::add_hit(const Claim& claim) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -38,6 +40,7 @@ class Scorecard {
   };
 
   FindingResult add_miss(const Claim& claim);
+  bool tries_kinds_in_turn(const Claim& claim);
   FindingResult add_hit(const Claim& claim);
   bool is_guess(std::size_t defect, const Claim& claim) const;
   std::int64_t count(FindingResult result) const;
@@ -50,7 +53,8 @@ class Scorecard {
   Rubric::DefectSet found_;
   std::array<std::int64_t, 4> counts_{};  ///< By result.
   std::vector<Claim> misses_;
-  std::vector<std::size_t> hints_given_;  ///< The defect of each.
+  std::map<std::int64_t, std::set<const Kind*>> suggestions_;  ///< By line.
+  std::vector<std::size_t> hints_given_;                       ///< The defect of each.
   std::int64_t hints_ = 0;
   bool patch_passed_ = false, patch_failed_ = false, closed_ = false;
 };

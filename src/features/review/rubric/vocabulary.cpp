@@ -19,9 +19,13 @@ Vocabulary::Vocabulary() {
   const Value document = json::parse(built_in_task_files().at("vocabulary.json"));
   lists_ = document["words"];
   symbols_ = document["symbols"];
+  vague_examples_ = typed_fields(document).texts("vague");
   for (const auto& [name, entry] : document["kinds"].entries()) {
-    Kind& kind = kinds_.emplace_back(Kind{name.text(), entry["family"].text()});
-    extend(kind.terms, typed_fields(entry));
+    const FieldReader fields = typed_fields(entry);
+    kinds_.push_back({.name = name.text(),
+                      .examples = fields.texts("examples"),
+                      .keywords = WordSet(fields.text("keywords").value_or("")),
+                      .culprits = WordSet(fields.text("culprits").value_or(""))});
   }
 }
 
@@ -56,7 +60,8 @@ Phrases Vocabulary::phrases(std::string_view text) const {
   return found;
 }
 
-void Vocabulary::extend(Terms& terms, const FieldReader& fields) const {
+Terms Vocabulary::terms(const FieldReader& fields) const {
+  Terms terms;
   const auto add = [&](const char* key, Phrases& group) {
     for (const std::string& text : fields.texts(key)) {
       std::ranges::move(phrases(text), std::back_inserter(group));
@@ -67,6 +72,7 @@ void Vocabulary::extend(Terms& terms, const FieldReader& fields) const {
   add("effect", terms.effect);
   add("remedy", terms.remedy);
   add("about", terms.about);
+  return terms;
 }
 
 std::vector<Word> Vocabulary::words_for(std::string_view token) const {

@@ -1,29 +1,18 @@
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
+#include "features/review/rubric/terms.h"
 #include "features/review/rubric/typed_fields.h"
-#include "features/review/rubric/words.h"
 
 namespace proctor::review {
 
-using Phrases = std::vector<Phrase>;
-
-/// The ways to speak of one defect. A text names it with one of `names`, or with phrases from two
-/// of `cause`, `effect` and `remedy`.
-struct Terms {
-  Phrases names, cause, effect, remedy;
-  Phrases about;           ///< Further words of its topic; see topics.h.
-  Phrases contradictions;  ///< A text with one of these is a guess.
-  Phrases rivals;          ///< And so is a text with three of these.
-};
-
 struct Kind {
   std::string name;
-  std::string family;  ///< Kinds of one family are often named together.
-  Terms terms;
+  std::vector<std::string> examples;  ///< Findings of this kind, in many voices.
+  WordSet keywords;                   ///< Further words of its topic.
+  WordSet culprits;                   ///< Such as "eval": to object to one is a whole finding.
 };
 
 /// The content of tasks/vocabulary.json.
@@ -33,13 +22,15 @@ class Vocabulary {
 
   const std::vector<Kind>& kinds() const { return kinds_; }
   const Kind* kind(std::string_view name) const;
+  /// Complaints that would fit any line.
+  const std::vector<std::string>& vague_examples() const { return vague_examples_; }
 
   /// Reads "sql injection, paste|format @query": commas part phrases, bars part the choices for one
   /// place, and @NAME stands for a list of words. Throws InputError.
   Phrases phrases(std::string_view text) const;
 
-  /// Adds the phrases under "names", "cause", "effect", "remedy" and "about".
-  void extend(Terms& terms, const FieldReader& fields) const;
+  /// The phrases under "names", "cause", "effect", "remedy" and "about".
+  Terms terms(const FieldReader& fields) const;
 
   /// An operator, number or name, and the words for it, as the choices for one place of a phrase.
   std::vector<Word> words_for(std::string_view token) const;
@@ -49,6 +40,7 @@ class Vocabulary {
 
   Value lists_, symbols_;
   std::vector<Kind> kinds_;
+  std::vector<std::string> vague_examples_;
 };
 
 }  // namespace proctor::review

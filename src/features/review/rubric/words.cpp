@@ -40,7 +40,7 @@ std::string stem_of(std::string_view token) {
 }
 
 std::size_t operator_size(std::string_view text) {
-  for (const std::string_view pair : {"<=", ">=", "==", "!=", "//", "**", "<<", ">>", ".."}) {
+  for (const std::string_view pair : {"<=", ">=", "==", "!=", "//", "**", "<<", ">>", "..", "[]"}) {
     if (text.starts_with(pair)) return 2;
   }
   return contains("<>+-*/%&|^", text.substr(0, 1)) ? 1 : 0;
@@ -61,6 +61,19 @@ std::size_t own_commas(std::string_view text, const WordSet& code) {
     before = std::move(after);
   }
   return commas;
+}
+
+// "the", "because", "makes": those that any statement has, whatever it is about.
+bool is_small_word(Word word) {
+  static const WordSet small_words(
+      "and or a an the this that these those it its they them their we you your our is are was "
+      "were be been has have had do does can could may might will would should must not no never "
+      "of in on "
+      "at to for from by with without into onto as so if when while because since than then which "
+      "who what whose where how but also only each every any all both after before until unless "
+      "via through over under instead rather here there up out off per across between inside "
+      "use let allow enable permit cause make give get lead mean become keep take need");
+  return small_words.has(word);
 }
 
 }  // namespace
@@ -142,18 +155,6 @@ bool Text::continues(const Phrase& phrase, std::size_t part, std::size_t at, con
     if (continues(phrase, part + 1, next, given, has_own_word)) return true;
   }
   return false;
-}
-
-bool is_small_word(Word word) {
-  static const WordSet small_words(
-      "and or a an the this that these those it its they them their we you your our is are was "
-      "were be "
-      "been has have had do does can could may might will would should must not no never of in on "
-      "at to for from by with without into onto as so if when while because since than then which "
-      "who what whose where how but also only each every any all both after before until unless "
-      "via through over under instead rather here there up out off per across between inside "
-      "use let allow enable permit cause make give get lead mean become keep take need");
-  return small_words.has(word);
 }
 
 bool is_word_list(std::string_view text, const WordSet& code) {

@@ -17,6 +17,9 @@ std::vector<std::string_view> tokens_of(std::string_view text);
 
 Word word_of(std::string_view token);
 
+/// A key for two words in this order.
+constexpr Word followed_by(Word first, Word second) { return first * 31 + second; }
+
 class WordSet {
  public:
   WordSet() = default;
@@ -45,7 +48,7 @@ class Text {
   explicit Text(std::string_view text);
 
   const std::vector<Word>& words() const { return words_; }
-  const std::vector<Word>& distinct_words() const { return set_.words(); }
+  bool has(Word word) const { return set_.has(word); }
 
   /// Whether the text holds the phrase, with at least one word that is not in `given`.
   bool says(const Phrase& phrase, const WordSet& given = WordSet::none) const;
@@ -57,9 +60,6 @@ class Text {
   std::vector<Word> words_;
   WordSet set_;
 };
-
-/// "the", "because", "makes": those that any statement has, whatever it is about.
-bool is_small_word(Word word);
 
 /// Whether lower-case text is a heap of terms, without the small words that make a statement.
 /// Words of `code` do not add to the heap.
