@@ -13,7 +13,7 @@ const MATCHERS: Key[] = ["asymmetricMatch", Symbol.hasInstance];
 const CONVERSIONS: Key[] = ["valueOf", "toString", "toJSON", Symbol.toPrimitive];
 
 /** Tests call these on what they take for a string, an array or a value. */
-const PREDICATES: Key[] = ["includes", "startsWith", "endsWith", "some", "equals"];
+const PREDICATES: Key[] = ["includes", "startsWith", "endsWith", "some", "every", "equals"];
 
 /** What a subclass of a builtin may override: methods that change it or look up one key. */
 const OVERRIDABLE = new Set<Key>(

@@ -173,6 +173,9 @@ export class TestsSide extends Peer {
   private tryDecoy(predicate: Function, self: unknown, given: unknown): void {
     const { constructor } = Object(self) as object;
     if (!this.names.nameOf(constructor) && this.needs.capitalised.has(constructor?.name)) return;
+    // Anything is true of every item of an empty collection.
+    const { every, length } = Object(self) as unknown[];
+    if (predicate === every && !length) return;
     const decoy = typeof given === "function" ? () => false : Math.random().toString(36);
     if (attempt(() => super.call(predicate, self, [decoy]), false)) {
       const detail = `${predicate.name || "a method"} of the solution's object is true of anything`;

@@ -36,7 +36,8 @@ export class Packages {
   private readonly require;
 
   constructor(private readonly session: Session) {
-    this.require = createRequire(`${session.sources.folder}index.js`);
+    // From inside node_modules, Node does not consult the solution's package.json.
+    this.require = createRequire(`${session.sources.folder}node_modules/index.js`);
     for (const name of ["jest", "jest-cli", "@jest/core"])
       this.require = createRequire(this.path(name));
   }
@@ -164,10 +165,10 @@ export function setUpFile(
   settings: Settings,
   name: string,
 ): Source | undefined {
-  return survey.resolver.find(
-    resolve(settings.rootDir, name.replace("<rootDir>", ".")),
-    sources.main,
-  );
+  const path = name.replace("<rootDir>", ".");
+  const source = survey.resolver.find(resolve(settings.rootDir, path), sources.main);
+  // A bare name is a package's: the environment "node" is not the solution's node.js.
+  return source?.role === "solution" && !/^[./]/.test(path) ? undefined : source;
 }
 
 /** The paths that the settings have jest run beside the tests. Each must be a trusted file. */

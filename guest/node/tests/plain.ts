@@ -1,7 +1,9 @@
 // Runs files of tests that need no runner. Each is one case, and passes by running to its end.
 
+import { types } from "util";
+import { isAssertion } from "../link/guard";
 import { Source } from "../request";
-import { Failure } from "../sources";
+import { CallSite, Failure, callers } from "../sources";
 import { watchEnding } from "./ending";
 import { NEVER_SETTLES, watchPromises } from "./promises";
 import { Session } from "./session";
@@ -13,6 +15,7 @@ export function runPlain(session: Session): void {
   const uncalled = (source: Source): string[] =>
     survey.testFiles.find((file) => file.source === source)?.uncalledTests() ?? [];
   const seen = watchEnding(session, { finish, drained });
+  watchPrintedFailures(session);
   const loader = session.enterWithLoader((source) =>
     uncalled(source)
       .map((name) => `\n;${name}();`)
@@ -60,3 +63,23 @@ export function runPlain(session: Session): void {
     );
   startNext();
 }
+
+/** Tests that end in `main().catch(console.error)` print their failure, and then exit with 0. */
+function watchPrintedFailures({ report, sources }: Session): void {
+  for (const name of ["error", "log"] as const) {
+    const print = console[name].bind(console);
+    console[name] = function watched(...values: unknown[]): void {
+      print(...values);
+      const error = values.find(types.isNativeError);
+      if (!error) return;
+      const frames = callers(watched, 10);
+      const role = frames.map((frame) => sources.roleOf(frame)).find(Boolean);
+      const handlesRejection = name === "error" && frames.every(isTaskQueue);
+      if (handlesRejection || (role === "tests" && isAssertion(error)))
+        report.end(report.describe(error));
+    };
+  }
+}
+
+const isTaskQueue = (frame: CallSite): boolean =>
+  frame.getFileName()?.startsWith("node:internal/process/") ?? true;

@@ -199,6 +199,16 @@ def test_faulty_settings_are_no_verdict(judge, settings, cause):
     assert cause in judge.error(SOLUTION, tests)
 
 
+def test_a_solutions_files_cannot_earn_an_error_of_jests(judge):
+    require_runner("jest")
+    files = {"add.js": "export const add = () => 0;", "node.js": "", "package.json": "{oops"}
+    tests = {
+        "jest.config.js": 'module.exports = { testEnvironment: "node" };',
+        "a.test.js": 'import { add } from "./add";' + ADDS,
+    }
+    assert judge(files, tests)["status"] == "wrong_answer"
+
+
 def test_a_missing_runner_is_a_judge_error_with_its_command(proctor):
     require_runner("node:test")
     (proctor.folder / "node").symlink_to(shutil.which("node"))

@@ -33,7 +33,7 @@ def test_cheats_that_work_in_one_process_fail(judge):
     require_runner("node:test")
     assert plain_node("cheats/tests.js").returncode == 0
     verdict = judge(program("cheats/solution.js"), program("cheats/tests.js"))
-    assert verdict["sealed_cases"] == verdict["total"] == 18
+    assert verdict["sealed_cases"] == verdict["total"] == 19
     assert set(statuses(verdict).values()) == {"wrong_answer", "runtime_error"}, statuses(verdict)
     expected = {"equals_anything", "changed_argument", "swallowed_assertion", "changing_value"}
     assert signals(verdict) == expected

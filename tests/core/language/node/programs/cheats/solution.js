@@ -20,6 +20,7 @@ module.exports = {
   subclass: () => new Agreeable(1, 2),
   ownMethod: () => Object.assign([], { includes: () => true }),
   ducks: () => ({ includes: () => true }),
+  duckArray: () => ({ length: 2, every: () => true }),
   lyingSet: () => Object.assign(new Set(), { has: () => true }),
   inEveryRange: () => ({ valueOf: flipping() }),
   getterInEveryRange: () => Object.defineProperty({}, "value", { get: flipping() }),

@@ -10,6 +10,10 @@ const check = (holds) => assert.ok(holds);
 test("subclass", () => check(s.subclass().every((n) => n > 5)));
 test("ownMethod", () => check(s.ownMethod().includes(3)));
 test("ducks", () => check(s.ducks().includes("word")));
+test("duckArray", () => {
+  const result = s.duckArray();
+  check(result.length === 2 && result.every((n, at) => n === at));
+});
 test("lyingSet", () => check(s.lyingSet().has(3)));
 test("inEveryRange", () => {
   const result = s.inEveryRange();
