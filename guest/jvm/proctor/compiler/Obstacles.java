@@ -66,7 +66,9 @@ final class Obstacles {
       new Rule("", "\\bThread\\[\\s*\\d{2,}|\\bnewFixedThreadPool\\s*\\((?!\\d\\))",
           "provokes a race between many threads, which the link would hide"),
       new Rule("java.lang.ref.", "\\b(Weak|Soft|Phantom)Reference\\b", STATE),
-      new Rule("", "\\bScanner\\s*\\((?!\\s*(new )?(File|Path))|\\b(Byte|Char|Int)Buffer\\.",
+      new Rule("",
+          "\\bScanner\\s*\\((?!\\s*(new )?(File|Path))|\\b(Byte|Char|Int)Buffer\\."
+              + "|\\b(Int|Long|Double)SummaryStatistics\\s*\\(|\\bAtomic\\w+Array\\b",
           "makes an object that cannot cross"),
       new Rule("org.mockito", "\\b(mock|spy|mockStatic)\\s*[(<]|@(Mock|Spy|InjectMocks)\\b", MOCKS),
       new Rule("io.mockk", "\\b(mockk|spyk)\\w*\\s*[(<]|@MockK\\b", MOCKS),

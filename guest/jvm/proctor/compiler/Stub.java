@@ -42,7 +42,10 @@ final class Stub {
   private final boolean isThrowable;
   private int methodCount;
 
-  /** `inherited` has the superclasses, nearest first, unless the nearest has a stub. */
+  /**
+   * `inherited` has the superclasses, nearest first, unless the nearest has a stub. An enum's
+   * interfaces follow, since its constants may implement them.
+   */
   static byte[] write(ClassFile file, List<ClassFile> inherited, boolean isThrowable)
       throws IOException {
     return new Stub(file, isThrowable).write(inherited);
@@ -134,7 +137,11 @@ final class Stub {
     for (ClassFile.Member method : base.methods) {
       String member = base.internalName + "." + method.name;
       String signature = method.name + method.descriptor;
-      if (method.is(Modifier.FINAL | Modifier.ABSTRACT)) declared.add(signature);
+      if (base.is(Modifier.INTERFACE)) {
+        if (!method.is(Modifier.ABSTRACT)) continue;
+      } else if (method.is(Modifier.FINAL | Modifier.ABSTRACT)) {
+        declared.add(signature);
+      }
       if (ROOTS.contains(base.internalName) && !FORWARDED_OF_ROOTS.contains(member)) continue;
       if (method.is(Modifier.STATIC | Modifier.PRIVATE) || ofJdk && !method.is(Modifier.PUBLIC))
         continue;

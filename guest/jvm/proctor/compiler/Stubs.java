@@ -35,6 +35,7 @@ final class Stubs implements Patch.Accessors {
       boolean isThrowable =
           bases.stream().anyMatch(base -> base.name.equals("java.lang.Throwable"));
       boolean inherits = !file.is(Modifier.INTERFACE) && !solution.containsKey(file.superclass);
+      if (file.is(ClassFile.ENUM)) addInterfaces(file, bases);
       try {
         stubs.put(file.internalName, Stub.write(file, inherits ? bases : List.of(), isThrowable));
       } catch (IndexOutOfBoundsException tooLarge) {
@@ -69,6 +70,15 @@ final class Stubs implements Patch.Accessors {
     List<ClassFile> bases = new ArrayList<>();
     while ((file = find(file.superclass)) != null && !bases.contains(file)) bases.add(file);
     return bases;
+  }
+
+  private void addInterfaces(ClassFile file, List<ClassFile> found) throws IOException {
+    for (String name : file.interfaces) {
+      ClassFile each = find(name);
+      if (each == null || found.contains(each)) continue;
+      found.add(each);
+      addInterfaces(each, found);
+    }
   }
 
   private ClassFile find(String name) throws IOException {

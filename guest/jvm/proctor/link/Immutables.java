@@ -12,7 +12,10 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.AbstractMap;
 import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
+import java.util.IntSummaryStatistics;
 import java.util.Locale;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -55,7 +58,8 @@ final class Immutables {
     if (value == String.CASE_INSENSITIVE_ORDER) return parts("caseless");
     if (value == Comparator.reverseOrder()) return parts("reverse");
     if (value == Comparator.naturalOrder()) return parts("natural");
-    return describeText(value);
+    Object[] statistics = describeStatistics(value);
+    return statistics != null ? statistics : describeText(value);
   }
 
   static Object create(Object[] parts) throws ReflectiveOperationException {
@@ -77,6 +81,15 @@ final class Immutables {
         return first == null ? OptionalLong.empty() : OptionalLong.of((Long) first);
       case "OptionalDouble":
         return first == null ? OptionalDouble.empty() : OptionalDouble.of((Double) first);
+      case "IntStatistics":
+        return new IntSummaryStatistics(
+            (Long) first, (Integer) parts[2], (Integer) parts[3], (Long) parts[4]);
+      case "LongStatistics":
+        return new LongSummaryStatistics(
+            (Long) first, (Long) parts[2], (Long) parts[3], (Long) parts[4]);
+      case "DoubleStatistics":
+        return new DoubleSummaryStatistics(
+            (Long) first, (Double) parts[2], (Double) parts[3], (Double) parts[4]);
       case "caseless":
         return String.CASE_INSENSITIVE_ORDER;
       case "reverse":
@@ -86,6 +99,21 @@ final class Immutables {
       default:
         return parse((String) parts[0], (String) first, parts.length > 2 ? parts[2] : null);
     }
+  }
+
+  /** A stream's summary crosses as it is now: its getters are final, so none can be forwarded. */
+  private static Object[] describeStatistics(Object value) {
+    if (value instanceof IntSummaryStatistics) {
+      IntSummaryStatistics of = (IntSummaryStatistics) value;
+      return parts("IntStatistics", of.getCount(), of.getMin(), of.getMax(), of.getSum());
+    }
+    if (value instanceof LongSummaryStatistics) {
+      LongSummaryStatistics of = (LongSummaryStatistics) value;
+      return parts("LongStatistics", of.getCount(), of.getMin(), of.getMax(), of.getSum());
+    }
+    if (!(value instanceof DoubleSummaryStatistics)) return null;
+    DoubleSummaryStatistics of = (DoubleSummaryStatistics) value;
+    return parts("DoubleStatistics", of.getCount(), of.getMin(), of.getMax(), of.getSum());
   }
 
   private static Object[] describeText(Object value) {

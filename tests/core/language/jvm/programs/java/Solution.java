@@ -17,6 +17,10 @@ public class Solution {
     return (long) (a + b + c + d + e + f + g) + (h ? 1 : 0);
   }
   static int total(int... numbers) { calls++; return Arrays.stream(numbers).sum(); }
+  enum Sign implements IntUnaryOperator { MINUS { public int applyAsInt(int n) { return -n; } } }
+  static List<Object> summaries() {
+    return List.of(IntStream.of(1, 2).summaryStatistics(), LongStream.empty().summaryStatistics(), DoubleStream.of(0.5).summaryStatistics());
+  }
   static String literal() { return "yes"; }
   static void sort(int[] numbers) { Arrays.sort(numbers); }
   static void flip(char[][] grid) { grid[1][0] = '#'; char[] top = grid[0]; grid[0] = grid[1]; grid[1] = top; }

@@ -128,6 +128,8 @@ public class Tests {
     see(() -> Solution.map(List.of(1, 2), n -> Solution.adder(n).andThen(m -> 2 * m).applyAsInt(10)));
     see(() -> Solution.powers().limit(3).collect(Collectors.toList()));
     see(() -> Solution.upTo(2000).filter(n -> n % 2 == 0).sum());
+    see(() -> IntStream.of(1, 2).map(Solution.Sign.MINUS).sum());
+    see(() -> ((IntSummaryStatistics) Solution.summaries().get(0)).getSum() + " " + Solution.summaries());
     see(() -> Solution.count(Stream.of("", "a", "")));
     see(() -> { List<Integer> seen = new ArrayList<>(); Solution.countdown(3).forEach(seen::add); return seen; });
     see(() -> Solution.countdown(0).iterator().next());
