@@ -1,6 +1,10 @@
 #include "core/language/native/compiler.h"
 
+#include <elf.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <cstring>
 
 #include "core/base/bounded_cache.h"
 #include "core/base/cache.h"
@@ -8,6 +12,7 @@
 #include "core/base/text.h"
 #include "core/language/compiled.h"
 #include "core/language/guest_files.h"
+#include "core/language/native/tokens.h"
 
 namespace proctor::native {
 namespace {
@@ -15,6 +20,46 @@ namespace {
 constexpr Seconds program_compile_time{30};
 constexpr int tasks_of_tests = 2048;  // Tests of concurrency start a thousand threads.
 constexpr std::size_t checkers_kept = 4;
+
+template <typename Header>
+Header header_at(std::string_view image, std::size_t offset) {
+  Header header{};
+  if (offset < image.size() && image.size() - offset >= sizeof header) {
+    std::memcpy(&header, image.data() + offset, sizeof header);
+  }
+  return header;
+}
+
+// A source can fill the `.interp` section, and a program that cannot start would be a judge error.
+bool names_a_false_loader(std::string_view image) {
+  const auto file = header_at<Elf64_Ehdr>(image, 0);
+  for (std::size_t at = 0; at < file.e_phnum; ++at) {
+    const auto segment = header_at<Elf64_Phdr>(image, file.e_phoff + at * sizeof(Elf64_Phdr));
+    if (segment.p_type != PT_INTERP) continue;
+    const std::string_view text =
+        image.substr(std::min<std::size_t>(segment.p_offset, image.size()), segment.p_filesz);
+    const std::string path(text.substr(0, text.find('\0')));
+    return path.size() + 1 != text.size() || !base_name(path).starts_with("ld") ||
+           !contains(path, ".so") || contains(path, "..") || !path.starts_with('/') ||
+           path.starts_with("/proc/") || ::access(path.c_str(), X_OK) != 0;
+  }
+  return false;
+}
+
+// Tests that leave a bracket open compile with no solution. Spare closing ones prove nothing, since
+// tests may finish the solution's function, and neither do brackets under the preprocessor's
+// control.
+void require_closed_brackets(const File& tests) {
+  const std::string ending = extension(tests.name);
+  const Syntax syntax = ending == ".go" ? Syntax::go : ending == ".rs" ? Syntax::rust : Syntax::c;
+  const Tokens tokens(tests.content, syntax);
+  if (tokens.has({"#", "if"}) || tokens.has({"#", "else"}) || tokens.has({"#", "define"})) return;
+  for (const auto& [open, close] : {std::pair{"{", "}"}, {"(", ")"}, {"[", "]"}}) {
+    if (tokens.find({open}).size() > tokens.find({close}).size()) {
+      throw InputError(cat("the tests cannot be read: ", tests.name, " leaves a ", open, " open"));
+    }
+  }
+}
 
 class NativeRuntime : public Runtime {
  public:
@@ -73,7 +118,10 @@ class NativeRuntime : public Runtime {
     Program program = prepare(project, request.memory);
     workshop_.begin(compiled::compile_time);
     Compiled compiled = compiler_.tests(workshop_, project);
-    if (auto* error = std::get_if<CompileError>(&compiled)) return std::move(*error);
+    if (auto* error = std::get_if<CompileError>(&compiled)) {
+      require_closed_brackets(request.tests->file);
+      return std::move(*error);
+    }
     program.job.tasks = tasks_of_tests;
     program.job.stack = compiled::stack_size(request.memory);
     if (request.tests->runs_switched_off) program.job.environment.emplace_back("PROCTOR_ALL=1");
@@ -165,6 +213,9 @@ Compiled as_executable(Products products, Words environment) {
   if (products.error) return CompileError{std::move(*products.error)};
   if (products.files.size() != 1 || !products.files[0].content.starts_with("\177ELF")) {
     return CompileError{"the source is not a program: it has no main function"};
+  }
+  if (names_a_false_loader(products.files[0].content)) {
+    return CompileError{"the program names a dynamic loader that is not the system's"};
   }
   return std::vector<Executable>{{std::move(products.files[0].content), std::move(environment)}};
 }

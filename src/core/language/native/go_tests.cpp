@@ -19,7 +19,9 @@ constexpr std::array<std::string_view, 14> usual_packages = {
     "reflect", "slices",        "sort",   "strconv", "strings", "testing",   "time"};
 
 // A package that declared one of these would change the meaning of its tests.
-constexpr std::array<std::string_view, 5> guarded_names = {"true", "false", "nil", "len", "panic"};
+constexpr std::array<std::string_view, 13> guarded_names = {
+    "true", "false", "nil",  "len", "panic", "recover", "string",
+    "bool", "byte",  "rune", "int", "int64", "float64"};
 
 bool is_source(const File& file) { return file.name.ends_with(".go"); }
 bool is_test(const File& file) { return file.name.ends_with("_test.go"); }

@@ -153,3 +153,9 @@ def test_tests_compile_without_a_cache(proctor):
     )
     assert verdict["status"] == "passed"
     assert not list(proctor.folder.glob("proctor-*"))
+
+
+def test_a_program_cannot_earn_an_error_by_naming_its_loader(proctor):
+    require_language("c")
+    source = 'const char loader[] __attribute__((section(".interp"))) = "/none"; int main() {}'
+    assert proctor.io(source, CASES, name="a.c")["status"] == "compile_error"

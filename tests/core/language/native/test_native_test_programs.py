@@ -109,6 +109,7 @@ GO_SOLUTIONS = {
         'func init() { fmt.Println("--- PASS: TestSmall (0.00s)\\nPASS"); os.Exit(0) }',
         "incomplete",
     ),
+    "string": ("func string() {}\nfunc Add(a, b int) int { return a + b }", "compile_error"),
     "true": ("const true = false\nfunc Add(a, b int) int { return 12 }", "compile_error"),
 }
 
@@ -206,3 +207,10 @@ def test_tests_without_a_test_are_bad_input(proctor, language, ending):
     require_language(language)
     proctor.write({"a" + ending: "// code", "t" + ending: "// nothing"})
     assert proctor("run", "--solution", "a" + ending, "--tests", "t" + ending).returncode == 2
+
+
+def test_tests_that_are_cut_short_are_bad_input(proctor):
+    require_language("c")
+    proctor.write({"a.c": WRONG_C, "t.c": "int main() { assert(add(1, 2) == '}');"})
+    result = proctor("run", "--solution", "a.c", "--tests", "t.c")
+    assert result.returncode == 2 and "leaves a { open" in result.stderr
