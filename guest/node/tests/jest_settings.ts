@@ -110,6 +110,11 @@ export function explain(error: unknown, folder: string): Error {
 
 export async function readSettings(session: Session, packages: Packages): Promise<Settings> {
   const { files, folder } = session.sources;
+  // Node parses the nearest package.json before it loads a file of settings.
+  for (const { name, role } of files) {
+    if (role === "solution" && basename(name) === "package.json")
+      writeFileSync(name, JSON.stringify(readManifest(dirname(name))));
+  }
   const holdsSettings = (name: string): boolean =>
     /^jest\.config\.\w+$/.test(basename(name)) ||
     (basename(name) === "package.json" && "jest" in readManifest(dirname(name)));
