@@ -63,7 +63,7 @@ def wordings(name, wrong=False):
     """For each (task id, defect number), the right findings of a file of wordings, or the wrong."""
     found = {}
     for line in (ROOT / "tests/features/review/wordings" / name).read_text().splitlines():
-        if line.startswith("["):
+        if line.startswith("[") and line.endswith("]"):
             short_id, number = line.strip("[]").split()
             task = TASKS["py-review-" + short_id]
             place = task.defects[int(number)]["lines"][0]
