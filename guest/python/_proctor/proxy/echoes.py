@@ -109,8 +109,12 @@ class Recorder:
                 fields["msg"] = record.getMessage()
             except Exception:
                 fields["msg"] = str(record.msg)  # The solution's own handler reports the mistake.
+            arguments = ()
+            if type(record.msg) is str and type(record.args) is tuple:
+                if all(type(each) in PLAIN for each in record.args):
+                    fields["msg"], arguments = record.msg, record.args
             error = record.exc_info[1] if record.exc_info else None
-            self.events.append(("log", tuple(fields.items()), error))
+            self.events.append(("log", tuple(fields.items()), arguments, error))
             call_handlers(logger, record)
 
         logging.Logger.callHandlers = record_too
@@ -131,13 +135,14 @@ def _warning(message: object, filename: "Any", line: "Any") -> None:
         warn(message, type(message), filename, exactly(int, line), registry=registry)
 
 
-def _log(items: "Any", error: "Any") -> None:
+def _log(items: "Any", arguments: "Any", error: "Any") -> None:
     if "logging" in sys.modules:
         logging = sys.modules["logging"]
         fields = {exactly(str, k): v for k, v in exactly(tuple, items) if type(v) in PLAIN}
         fields = {k: v for k, v in fields.items() if not hasattr(logging.LogRecord, k)}
         is_error = issubclass(type(error), BaseException)
-        fields.update(args=(), exc_info=(type(error), error, None) if is_error else None)
+        fields["args"] = tuple(each for each in exactly(tuple, arguments) if type(each) in PLAIN)
+        fields["exc_info"] = (type(error), error, None) if is_error else None
         logger = logging.getLogger(None if fields["name"] == "root" else fields["name"])
         if logger.hasHandlers():
             logger.handle(logging.makeLogRecord(fields))

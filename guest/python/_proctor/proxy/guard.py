@@ -112,6 +112,14 @@ def _shows_no_data(function: object) -> bool:
     )
 
 
+def _is_harmless(target: object, name: str) -> bool:
+    """The text of pytest's `tmpdir`, and a property that the tests put on the solution's class."""
+    kind = type(target)
+    if name in ("__fspath__", "__str__"):
+        return kind.__name__ == "LocalPath"
+    return name in ("__get__", "__set__") and (kind is property or _is_mock(kind))
+
+
 def _permit_special(target: object, name: str) -> "Callable[..., Any]":
     kind = type(target)
     if name not in classes.SPECIAL_METHODS or name in DESCRIPTORS or isinstance(target, type):
@@ -152,6 +160,8 @@ def permit(
         if operation != "special":
             return _permit_attribute(operation, target, arguments[0])
     kind = target if isinstance(target, type) else type(target)
+    if operation == "special" and _is_harmless(target, arguments[0]):
+        return OPERATIONS[operation]
     if _is_sensitive(kind) or (kind is target and not origins.is_users(kind)):
         return _refuse
     if operation == "special":

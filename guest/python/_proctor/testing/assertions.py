@@ -23,9 +23,11 @@ class Record:
         self.thread = get_ident()
         # Another thread's exception reaches no runner, through no fault of the solution.
         self.is_accounted_for = self.thread != _main_thread
+        self.is_final = False  # No `raises` takes it back.
 
 
 entered: "set[tuple[str, int]]" = set()  # The test functions that were called: file and line.
+wrapped: "dict[tuple[str, int], str]" = {}  # Those that the solution decorates, with their names.
 failed: "list[Record]" = []  # Since the last case ended.
 _main_thread = get_ident()
 _operands: "list[object]" = []
@@ -35,6 +37,13 @@ _marks: "dict[int, list[int]]" = {}  # By thread.
 
 def is_comparison(test: "Any") -> bool:
     return type(test) is _ast.Compare and [type(op) for op in test.ops] in ([_ast.Eq], [_ast.Is])
+
+
+def was_bypassed(case: str) -> bool:
+    """Whether the solution's decorator has kept this case's function from running."""
+    name = case.partition("[")[0].replace("::", ".").rpartition(".")[2]
+    places = [place for place in wrapped if wrapped[place] == name]
+    return bool(places) and entered.isdisjoint(places)
 
 
 def _record_of(error: object) -> "Record | None":
@@ -95,6 +104,44 @@ def _left_a_test(error: BaseException) -> bool:
     )
 
 
+def _lacking() -> None:
+    """Where any exception is expected, which leaving the function out must not satisfy."""
+    error = sys.exc_info()[1]
+    is_absent = type(error) is NameError or (
+        type(error) is AttributeError and str(error).startswith("module ")
+    )
+    if error and is_absent and not origins.is_from_solution(error):
+        failed.append(record := Record(error))
+        record.is_accounted_for = record.is_final = True
+
+
+def watch_threads() -> None:
+    """An error that ends a thread ahead of its checks reaches no runner."""
+    import threading
+
+    start = threading.Thread.start
+
+    def start_watched(thread: "Any") -> None:
+        run = thread.run
+
+        def run_watched() -> None:
+            try:
+                run()
+            except Exception as error:
+                frames = [entry.tb_frame for entry in origins.entries(error)]
+                has_checks = any({"@fail", "@raised"} & {*each.f_code.co_names} for each in frames)
+                if has_checks and not _record_of(error):
+                    failed.append(Record(error))
+                raise
+            finally:
+                del thread.run
+
+        thread.run = run_watched
+        start(thread)
+
+    threading.Thread.start = start_watched  # type: ignore[assignment]
+
+
 def _expect() -> None:
     """Before a `raises`. What fails from here on is taken back, unless an exception gets out."""
     _marks.setdefault(get_ident(), []).append(len(failed))
@@ -107,11 +154,11 @@ def _unmet() -> None:
 
 def _leave() -> None:
     mark = _marks[get_ident()].pop()
-    failed[mark:] = [record for record in failed[mark:] if record.thread != get_ident()]
+    failed[mark:] = [each for each in failed[mark:] if each.is_final or each.thread != get_ident()]
 
 
 def install() -> None:
     """No program can spell these names, and `globals()` does not show them."""
-    probes = (_operand, _outcome, _fail, _raised, _caught, _expect, _unmet, _leave)
+    probes = (_operand, _outcome, _fail, _raised, _caught, _lacking, _expect, _unmet, _leave)
     vars(builtins).update({"@" + probe.__name__[1:]: probe for probe in probes})
     vars(builtins)["@enter"] = entered.add

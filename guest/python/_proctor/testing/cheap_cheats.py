@@ -22,6 +22,7 @@ SCALARS = frozenset((type(None), bool, int, float, complex, str, bytes))
 CONTAINERS = (list, tuple, set, frozenset)
 MOST_ITEMS = 200
 EQUALITIES = (_ast.Eq, _ast.NotEq, _ast.In, _ast.NotIn)
+MOCK_CHECKS = ("assert_called", "assert_any_call", "assert_has_calls")
 SLOT = type(object.__eq__)
 
 # What tests check with: for each module, how the names begin.
@@ -77,6 +78,8 @@ class Guard:
         for node in source.all(_ast.Expr):
             if checks.is_check(node) and not checks.expectations(node):
                 node.value.args = list(map(watched, node.value.args))
+                if getattr(method := node.value.func, "attr", "").startswith(MOCK_CHECKS):
+                    method.value = watched(method.value)
 
     def honest(self, value: object) -> object:
         """Fails the case if the value, or one of its first items, equals what it cannot know."""
@@ -97,14 +100,9 @@ class Guard:
         return value
 
     def _has_own_equality(self, kind: type) -> bool:
-        method: Any = kind.__eq__
-        if type(method) is SLOT:
-            return False
         if kind.__module__ == "unittest.mock":
             return not self.uses_any and kind.__name__ == "_ANY"
-        path = getattr(getattr(method, "__code__", None), "co_filename", "")
-        name = failures.users_file(path)
-        return name in origins.solution_files or (not name and not path.startswith("/"))
+        return _is_solutions(kind.__eq__) or _is_solutions(kind.__ne__)
 
     def remember(self) -> None:
         """Before the solution is loaded. A name that the tests patch themselves is left out."""
@@ -140,6 +138,14 @@ class Guard:
         return detail
 
 
+def _is_solutions(method: object) -> bool:
+    if type(method) is SLOT:
+        return False
+    path = getattr(getattr(method, "__code__", None), "co_filename", "")
+    name = failures.users_file(path)
+    return name in origins.solution_files or (not name and not path.startswith("/"))
+
+
 def _owner(path: str, suite: "Suite") -> object:
     module, _, member = path.partition(":")
     if module.partition(".")[0] in suite.solution_modules:
@@ -164,15 +170,19 @@ def _first_items(value: "Any", count: int) -> "list[object]":
     for base in CONTAINERS:
         if issubclass(kind, base):
             return [item for _, item in zip(range(count), base.__iter__(value))]
+    if kind.__module__ == "numpy" and kind.__name__ == "ndarray" and value.dtype.kind == "O":
+        return list(value.flat[:count])
+    if kind.__module__ == "unittest.mock" and hasattr(kind, "call_args_list"):
+        return list(value.call_args_list[:count])
     return []
 
 
 def _equals_decoys(value: object) -> bool:
     def accepts(decoy: object) -> bool:
         try:
-            answer = value == decoy
+            same = value == decoy
+            return (type(same) in SCALARS and bool(same)) or (value != decoy) is False
         except Exception:
             return False
-        return type(answer) in SCALARS and bool(answer)
 
     return accepts(object()) or (accepts("\0decoy") and accepts(-918273645546372819))

@@ -81,6 +81,11 @@ def catches_all(handler: "Any") -> bool:
     return not handler.type or chain(handler.type) in (["Exception"], ["BaseException"])
 
 
+def expects_error(block: "Any") -> bool:
+    """Of a `try` that fails if nothing is raised."""
+    return any(map(is_dead_end, [*block.body, *block.orelse]))
+
+
 def is_harness(handler: "Any", block: "Any") -> bool:
     """Whether an `except` of everything only prints or counts that the checks did not finish."""
     nodes = walk(*block.body)
@@ -115,7 +120,7 @@ def defines_tests(source: "Source") -> bool:
     return any(map(is_test, definitions(source.tree.body)))
 
 
-def _is_main_guard(node: "Any") -> bool:
+def is_main_guard(node: "Any") -> bool:
     return type(node) is _ast.If and chain(getattr(node.test, "left", None)) == ["__name__"]
 
 
@@ -132,7 +137,7 @@ def reached(roots: "list[Any]", helpers: "Iterable[Any]") -> "list[Any]":
 def is_program(source: "Source", is_solutions: "Callable[[Any], bool]") -> bool:
     """Whether the file must run as `__main__`: it has no tests to collect, or does more there
     than start them."""
-    guards = [node for node in source.tree.body if _is_main_guard(node)]
+    guards = [node for node in source.tree.body if is_main_guard(node)]
     others = [node for node in source.tree.body if node not in guards]
     if not any(map(is_test, definitions(others))):
         return True

@@ -97,6 +97,17 @@ def _details(error: BaseException) -> "Failure":
     return details
 
 
+def provoked_skip(error: BaseException) -> "str | None":
+    """Why the tests skip, if it is because the solution has failed."""
+    if type(error).__name__ not in ("SkipTest", "Skipped"):
+        return None
+    if cause := origins.provocation(error):
+        return f"the solution raised {type(cause).__name__}"
+    start, _, module = str(error).partition("could not import '")
+    is_solutions = not start and origins.is_solutions_module(module.partition("'")[0])
+    return str(error) if is_solutions else None
+
+
 def explain(error: BaseException) -> "Failure":
     if failures.is_compile_error(error) and not hasattr(error, "__solution_traceback__"):
         return failures.describe(error, "compile_error")

@@ -7,7 +7,7 @@ import _ast
 import sys
 
 from _proctor.testing import checks, libraries, origins, star_import
-from _proctor.testing.source import FUNCTIONS, chain
+from _proctor.testing.source import FUNCTIONS, chain, texts, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,6 +25,9 @@ PACKAGES = {
     "bs4": "beautifulsoup4",
     "dateutil": "python-dateutil",
 }
+EFFECTS = ("open", "read_text", "exists", "stdout", "redirect_stdout", "readouterr", "getvalue")
+FAILING = ("exit", "quit", "abort", "testmod", "testfile")
+EQUALITIES = (_ast.Eq, _ast.NotEq)
 
 
 def leave_missing(suite: "Suite", module: str, place: str = "") -> "NoReturn":
@@ -71,15 +74,31 @@ def _check_imports(suite: "Suite", source: "Source") -> None:
 
 def check_error(suite: "Suite", error: BaseException) -> None:
     """An import statement of the tests' own that fails on a library is no fault of the solution."""
-    if not isinstance(error, ImportError) or hasattr(error, "__solution_traceback__"):
+    if hasattr(error, "__solution_traceback__") or origins.provocation(error):
+        return
+    entries = origins.entries(error)
+    places = [(origins.file_of(entry), entry.tb_lineno) for entry in entries]
+    places = [place for place in places if place[0]]
+    if any(name in suite.solution_files for name, _ in places):
+        return
+    if type(error).__name__ == "Failed" and str(error).startswith("ScopeMismatch"):
+        suite.report.leave("unfit", "pytest cannot run the tests: " + str(error).partition("\n")[0])
+    if not isinstance(error, ImportError):
         return
     top = str(error.name).partition(".")[0]
-    places = [(origins.file_of(entry), entry.tb_lineno) for entry in origins.entries(error)]
-    places = [place for place in places if place[0]]
-    if not places or any(name in suite.solution_files for name, _ in places):
+    if not _is_foreign(suite, top):
         return
-    if top in suite.imported_modules() and _is_foreign(suite, top):
+    if places and top in suite.imported_modules():
         leave_missing(suite, str(error.name), "{}:{}: {}".format(*places[-1], error))
+    if top in _patched_modules(suite) and not libraries.is_installed(top):
+        if not suite.is_project or top in libraries.WELL_KNOWN:
+            leave_missing(suite, top, "they patch it")
+
+
+def _patched_modules(suite: "Suite") -> "set[str]":
+    calls = [call for source in suite.sources for call in source.all(_ast.Call)]
+    targets = [texts(call)[:1] for call in calls if {"patch", "monkeypatch"} & set(chain(call))]
+    return {"".join(target).partition(".")[0] for target in targets}
 
 
 def check_skip(suite: "Suite", skip: BaseException) -> None:
@@ -108,10 +127,30 @@ def _uses_solution(suite: "Suite", source: "Source") -> bool:
     """Whether a name that the file takes from the solution is used, and not defined over."""
     replaced = {node.name for node in source.tree.body if isinstance(node, checks.DEFINITIONS)}
     names = {name for name, path in source.imports.items() if suite.is_in_solution(path)}
-    if any(source.imports[name] in suite.solution_modules for name in names):
-        return True
     used = star_import.used_names(source)
-    return not used.isdisjoint(names - replaced) or _names_solution(suite, source)
+    if not used.isdisjoint(names - replaced) or _names_solution(suite, source):
+        return True
+    # Importing a module runs it, and the tests may check what that prints or writes.
+    is_run = any(source.imports[name] in suite.solution_modules for name in names)
+    return is_run and not (used & replaced and source.words.isdisjoint(EFFECTS))
+
+
+def _asserts_in_vain(source: "Source") -> "tuple[int, str] | None":
+    """The line and the mistake, for a file that compares values and can never fail for it."""
+    statements = source.all(_ast.Assert, _ast.Expr, _ast.With, _ast.AsyncWith)
+    found = [node for node in statements if checks.is_check(node) or checks.is_dead_end(node)]
+    if source.all(_ast.Raise) or any(word.endswith(FAILING) for word in source.words):
+        return None
+    if found:
+        if all(type(getattr(node, "test", None)) is _ast.Tuple for node in found):
+            return found[0].lineno, "an assertion of a tuple is always true"
+        return None
+    for node in source.all(_ast.If, _ast.Expr) if not source.all(_ast.Return) else ():
+        parts = walk(node)
+        if any(type(part) is _ast.Compare and type(part.ops[0]) in EQUALITIES for part in parts):
+            if not checks.is_main_guard(node) and ["print"] in map(chain, parts):
+                return node.lineno, "the result of a comparison is only printed"
+    return None
 
 
 def _leave_unreached(suite: "Suite", how: str) -> "NoReturn":
@@ -131,6 +170,9 @@ def check_before_running(suite: "Suite") -> None:
         nodes = suite.sources[0].all(_ast.Assert, _ast.Expr, _ast.With)
         if any(map(checks.is_check, nodes)):
             _leave_unreached(suite, "they use nothing that they import from")
+    if len(suite.sources) == 1 and (mistake := _asserts_in_vain(suite.sources[0])):
+        said = "{}:{}: {}".format(suite.sources[0].filename, *mistake)
+        suite.report.leave("unfit", said + ", so the tests check nothing")
 
 
 def _checks_anything(source: "Source") -> bool:
@@ -167,10 +209,14 @@ def is_shaped_by_solution(suite: "Suite") -> bool:
     return False
 
 
-def check_all_defined(suite: "Suite", source: "Source", names: "Collection[str]") -> None:
+def check_all_defined(
+    suite: "Suite", source: "Source", names: "Collection[str]", leaving: BaseException
+) -> None:
     """For a file whose own code has exited, as `unittest.main()` does."""
     for node in source.tree.body:
         if isinstance(node, checks.DEFINITIONS) and checks.is_test(node) and node.name not in names:
+            if cause := origins.provocation(leaving):
+                suite.report.end(suite.report.explain(cause))
             if not suite.report.failed:
                 place = f"{source.filename}:{node.lineno}"
                 suite.report.leave(

@@ -82,6 +82,8 @@ class Importer:
             filename = failures.users_file(spec.origin or "/") if spec else None
             if filename and filename in self.suite.trusted:
                 return self._trusted_spec(name, filename)
+            if filename in self.suite.solution_files and name in self.modules:
+                return self._trusted_spec(name, self.modules[name])
         return None
 
     def _library_spec(self, name: str) -> "ModuleSpec | None":

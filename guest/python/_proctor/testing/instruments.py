@@ -5,7 +5,7 @@ import _ast
 from _proctor import loading
 from _proctor.interpreter import WORK_FOLDER
 from _proctor.testing import assertions, checks
-from _proctor.testing.source import FUNCTIONS, is_test_name
+from _proctor.testing.source import FUNCTIONS, chain, is_test_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -102,12 +102,18 @@ class Instruments:
                 for field in set(BLOCKS).intersection(kind._fields):  # type: ignore[attr-defined]
                     for node in nodes:
                         self._set(node, field, self._replaced(getattr(node, field)))
+        for node in source.all(_ast.With):
+            self._watch_names(node)
+        for block in source.all(_ast.Try):
+            self._watch_handlers(block)
         for handler, *intent in handlers:
             intent.append(checks.catches_all(handler))
             caught = probe_statement("@caught", place_of(handler.body[0]), *intent)
             self._set(handler, "body", [caught, *handler.body])
         tests = [node for node in source.all(*FUNCTIONS) if is_test_name(node.name)]
-        if not source.words.isdisjoint([*REFLECTION, *(node.name for node in tests)]):
+        wrapped = [node for node in tests if any(map(self.is_solutions, node.decorator_list))]
+        assertions.wrapped.update(((source.filename, first_line(n)), n.name) for n in wrapped)
+        if wrapped or not source.words.isdisjoint([*REFLECTION, *(node.name for node in tests)]):
             for node in tests:
                 self._watch_entry(node)
 
@@ -135,6 +141,26 @@ class Instruments:
         handler = _ast.ExceptHandler(None, None, [probe_statement("@unmet", place), again], **place)
         block = _ast.Try([node], [handler], [], [probe_statement("@leave", place)], **place)
         return [probe_statement("@expect", place), block]
+
+    def _watch_names(self, node: "Any") -> None:
+        kinds = [chain(call.args[0]) for call in checks.expectations(node) if call.args]
+        if ["Exception"] in kinds or ["BaseException"] in kinds:
+            place = place_of(node)
+            body = [probe_statement("@lacking", place), _ast.Raise(None, None, **place)]
+            handler = _ast.ExceptHandler(None, None, body, **place)
+            self._set(node, "body", [_ast.Try(node.body, [handler], [], [], **place)])
+
+    def _watch_handlers(self, block: "Any") -> None:
+        """Neither an expected error nor a copy in the tests may stand in for a missing function."""
+        imports = any(type(node) is _ast.ImportFrom for node in block.body)
+        for handler in block.handlers:
+            place = place_of(handler.body[0])
+            copies = [_ast.Name(node.name, LOAD) for node in checks.definitions(handler.body)]
+            has_fallback = any(type(node) is _ast.Try for node in handler.body)
+            if imports and not has_fallback and any(map(self.is_solutions, copies)):
+                self._set(handler, "body", [_ast.Raise(None, None, **place), *handler.body])
+            elif checks.catches_all(handler) and checks.expects_error(block):
+                self._set(handler, "body", [probe_statement("@lacking", place), *handler.body])
 
     def _watch_entry(self, function: "Any") -> None:
         first = function.body[0]

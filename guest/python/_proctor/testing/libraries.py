@@ -21,12 +21,26 @@ _MEMBERS = {
     "decimal": "Decimal",
     "fractions": "Fraction",
     "functools": "reduce",
-    "itertools": "chain combinations permutations",
+    "io": "BytesIO StringIO",
+    "itertools": "chain combinations combinations_with_replacement permutations zip_longest",
     "math": "ceil exp fabs factorial floor gcd inf isclose isfinite isinf isnan log nan pi sqrt",
+    "numpy": "allclose array_equal",
+    "numpy.testing": "assert_allclose assert_almost_equal assert_array_almost_equal"
+    " assert_array_equal",
+    "pandas.testing": "assert_frame_equal assert_series_equal",
     "pytest": "approx raises",
     "typing": "Any Callable Dict List Optional Set Tuple Union",
+    "unittest.mock": "MagicMock Mock mock_open",
 }
 MEMBERS = {name: module for module, names in _MEMBERS.items() for name in names.split()}
+
+
+# Tests rely on these, so no solution supplies one, and none is blamed where one is missing.
+WELL_KNOWN = frozenset(
+    """PIL bs4 cv2 dateutil deepdiff django flask freezegun hamcrest httpx hypothesis jsonschema
+    matplotlib mock networkx numpy pandas parameterized pydantic pytz requests responses scipy
+    seaborn sklearn sympy tensorflow torch yaml""".split()
+)
 
 
 def is_installed(name: str) -> bool:

@@ -62,7 +62,7 @@ class LoneFile:
         if failure := report.outcome(None):
             report.case(self.source.filename, failure)
         if error:
-            fitness.check_all_defined(self.suite, self.source, vars(self.module))
+            fitness.check_all_defined(self.suite, self.source, vars(self.module), error)
 
         names = {
             name: value

@@ -39,6 +39,15 @@ def _writes(call: "Any") -> bool:
     )
 
 
+def _reads_source(call: "Any") -> bool:
+    name = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
+    if name not in portable.READING or _writes(call):
+        return False
+    nodes = walk(call)
+    is_temporary = any(getattr(node, "id", "") in portable.TEMPORARY for node in nodes)
+    return not is_temporary and any(text.endswith(".py") for text in texts(*nodes))
+
+
 class Inspection:
     def __init__(self, suite: "Suite", source: "Source") -> None:
         self.suite = suite
@@ -119,6 +128,14 @@ class Inspection:
             for node in set(source.all(_ast.Name)).difference(walk(*harmless)):
                 if node.id == "__file__":
                     yield node, "may pass the solution a path in the folder of the tests"
+        if data:
+            from _proctor.testing.data_paths import DataPaths
+
+            for call in DataPaths(self.suite, source, data).passing():
+                yield call, "may pass the solution a path in the folder of the tests"
+        for call in self.calls if reads else ():
+            if _reads_source(call):
+                yield call, "may read the solution's source"
         is_apart = not self.suite.request.get("starts_in_shared_folder")
         if is_apart and portable.TEMPORARY.isdisjoint(source.words):
             for call in writing:
@@ -127,6 +144,8 @@ class Inspection:
             for text in texts(node):
                 if text.startswith(("/tmp", "../", "~/")) and (reads or writing):
                     yield node, f"uses {text}, which is outside the scratch folder"
+                elif reads and text.endswith(".py") and text[:-3] in self.suite.solution_modules:
+                    yield node, "may read the solution's source"
                 elif (
                     is_apart
                     and not reads

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 # The support files are in neither, as both sides call them.
 solution_files: "set[str]" = set()
 test_files: "set[str]" = set()
+solution_modules: "set[str]" = set()
 
 
 def entries(error: BaseException) -> "list[TracebackType]":
@@ -37,3 +38,16 @@ def is_from_solution(error: BaseException) -> bool:
         if name in solution_files or name in test_files
     ]
     return any(sides if isinstance(error, SystemExit) else sides[-1:])
+
+
+def provocation(error: BaseException) -> "BaseException | None":
+    """The failure of the solution's that the tests were handling when they raised this."""
+    cause = error.__context__
+    if cause is None or hasattr(cause, "__solution_traceback__") or is_from_solution(cause):
+        return cause
+    is_lacking = isinstance(cause, ImportError) and is_solutions_module(str(cause.name))
+    return cause if is_lacking else None
+
+
+def is_solutions_module(name: str) -> bool:
+    return name.partition(".")[0] in solution_modules

@@ -7,7 +7,8 @@ nothing else could be what the tests test.
 import _ast
 
 from _proctor import layout
-from _proctor.testing import libraries
+from _proctor.testing import checks, libraries, star_import
+from _proctor.testing.source import FUNCTIONS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,9 +44,29 @@ def _likeliest(
         name for name in imported.intersection(found) if not libraries.is_standard(name)
     )
     if not namesakes:
-        return [name for name in imported if not libraries.is_installed(name)]
+        absent = [name for name in imported if not libraries.is_installed(name)]
+        return [name for name in absent if name not in libraries.WELL_KNOWN] or absent
     uses = [source.path(node)[:1] for source in sources for node in source.all(_ast.Name)]
     return [max(namesakes, key=lambda name: uses.count([name]))]
+
+
+def left_out(known: "set[str]", sources: "list[Source]") -> "set[str]":
+    """The modules that are nowhere, and that some test checks with no `known` one in reach.
+
+    Nobody tests a library, so the solution has left such a module out.
+    """
+    found: set[str] = set()
+    for source in sources:
+        others = source.modules - known - libraries.WELL_KNOWN - RESERVED
+        absent = {name for name in others if not libraries.is_installed(name)}
+        for test in source.all(*FUNCTIONS) if absent else ():
+            names = checks.free_names(test) - star_import.BUILTINS
+            if checks.is_test(test) and not star_import.takes_values(test):
+                if names <= source.imports.keys() and checks.has_check(test):
+                    used = {source.imports[name].partition(".")[0] for name in names}
+                    if used.isdisjoint(known) and len(used & absent) == 1:
+                        found |= used & absent
+    return found
 
 
 def of_one_file(filename: str) -> "dict[str, str]":
@@ -63,8 +84,9 @@ def of_project(
     taken = RESERVED | trusted
     found = {name: root for name, root in layout.top_modules(files).items() if name not in taken}
     imported = {name for source in sources for name in source.modules} - taken
-    own = {name for name in found if not libraries.is_installed(name)}
+    own = {name for name in found.keys() - libraries.WELL_KNOWN if not libraries.is_installed(name)}
     own.update(imported.intersection(layout.top_modules(reference)))
     if imported.isdisjoint(own):
         own.update(_likeliest(imported, found, sources))
+    own |= left_out(own | trusted, sources)
     return {name: found.get(name, "") for name in own}

@@ -45,6 +45,7 @@ EXCEPT = tuple(
         os.readlink os.spawn os.symlink os.system os.umask os.wait pandas.option pandas.set_option
         pandas.read_pickle random.getstate shutil.unpack_archive threading.current_thread
         threading.get_ident threading.active_count threading.enumerate time.tzset types.MethodType
+        os.times time.process_time time.thread_time
         types.BuiltinFunctionType types.CoroutineType types.new_class typing.get_type_hints
         unittest.mock.create_autospec unittest.mock.AsyncMock"""
     )

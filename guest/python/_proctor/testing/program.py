@@ -5,7 +5,7 @@ import sys
 
 from _proctor import failures
 from _proctor.interpreter import when_imported
-from _proctor.testing import origins
+from _proctor.testing import assertions, origins
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,6 +32,8 @@ def failure_of(error: BaseException, report: "Report") -> "Failure | None":
     if not isinstance(error, SystemExit) or origins.is_from_solution(error):
         return report.explain(error)
     code = error.code
+    if isinstance(cause := origins.provocation(error), ImportError):
+        return report.explain(cause)
     if code in (None, 0) or report.failed or _is_empty_run(error):
         return None
     said = f"with code {code}" if isinstance(code, int) else f"saying: {code}"
@@ -76,10 +78,11 @@ def watch_libraries(suite: "Suite") -> None:
         from _proctor.testing import patience
 
         patience.wait_for_threads()
+        assertions.watch_threads()
     if suite.mentions("unittest"):
         from _proctor.testing import unit
 
-        unit.watch_skips(suite.report)
+        unit.watch_methods(suite.report)
     if suite.mentions("doctest"):
         when_imported("doctest", lambda doctest: _watch_doctests(doctest, suite.report))
     if suite.mentions("main"):

@@ -6,6 +6,7 @@ import pytest
 
 from _proctor.testing import checks, fitness, quick
 from _proctor.testing.pytest_collection import filename_of, unknown_fixtures
+from _proctor.testing.source import FUNCTIONS, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -127,12 +128,22 @@ class Cases:
             )
         elif result.skipped:
             self.skip_reason = str(error or "")
+            if self.skip_reason.startswith("got empty parameter set") and self.has_their_rows(item):
+                self.report.forfeit("the solution gave it no parameters")
         elif call.when == "call":
             self.skip_reason = None  # That of a subtest.
 
+    def has_their_rows(self, item: "Any") -> bool:
+        source = self.suite.source(filename_of(item.path))
+        tests = [node for node in source.all(*FUNCTIONS) if node.name == item.originalname]
+        nodes = walk(*(each for test in tests for each in test.decorator_list))
+        return any(self.suite.is_solutions(source, node) for node in nodes)
+
     def pytest_pyfunc_call(self, pyfuncitem: "Any") -> "bool | None":
-        """Runs a coroutine function that no plugin has taken, which pytest would refuse."""
-        if not inspect.iscoroutinefunction(pyfuncitem.obj):
+        """pytest would refuse a coroutine function that no plugin has taken, and pass a `False`."""
+        if inspect.isgeneratorfunction(pyfuncitem.obj) or inspect.isasyncgenfunction(
+            pyfuncitem.obj
+        ):
             return None
         quick.finish(
             pyfuncitem.obj(

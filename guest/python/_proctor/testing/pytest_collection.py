@@ -80,7 +80,7 @@ class Collection:
             if failure := program.failure_of(leaving, self.report):
                 self.report.case(filename, failure)
                 return module
-            fitness.check_all_defined(self.suite, source, vars(module))
+            fitness.check_all_defined(self.suite, source, vars(module), leaving)
         if failure := self.report.outcome(None):
             self.report.case(filename, failure)
         elif is_program:

@@ -5,9 +5,11 @@ import os
 import sys
 
 import pytest
+from _pytest import tmpdir
 from _pytest.config import main
 
 from _proctor.interpreter import WORK_FOLDER
+from _proctor.testing import origins
 from _proctor.testing.pytest_cases import Cases
 from _proctor.testing.pytest_collection import Collection
 
@@ -75,6 +77,12 @@ def _plugins(suite: "Suite") -> "list[str]":
     return found
 
 
+def _hide_parameters() -> None:
+    """pytest names `tmp_path` after a case's parameters, and those hold the expected values."""
+    folders: Any = tmpdir
+    folders._mk_tmp = lambda request, factory: factory.mktemp("test", numbered=True)
+
+
 def _start(arguments: "list[str]", root: str, settings: str, plugins: "list[object]") -> None:
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     places = [f"--rootdir={root}", f"--confcutdir={root}"]
@@ -89,6 +97,7 @@ def run(importer: "Importer", selection: "Selection", module: "ModuleType | None
     target = f"{WORK_FOLDER}/{suite.test_files[0].filename}" if module else WORK_FOLDER
     if unit := sys.modules.get("_proctor.testing.unit"):
         unit.leave_to_pytest()
+    _hide_parameters()
     quiet = Quiet()
     plugins = [quiet, collection, Cases(collection)]
     _start([*_plugins(suite), target], WORK_FOLDER, suite.settings_file, plugins)
@@ -96,4 +105,7 @@ def run(importer: "Importer", selection: "Selection", module: "ModuleType | None
     if collection.conftest_error:
         suite.report.end(suite.report.explain(collection.conftest_error))
     said = " ".join(quiet.text.getvalue().replace(WORK_FOLDER + "/", "").split())
+    warning_filter = said.partition("warning configuration: ")[2].partition(" This error")[0]
+    if any(origins.is_solutions_module(part) for part in warning_filter.split(":")[2:3]):
+        suite.report.abort("runtime_error", f"the solution lacks the class of {warning_filter}")
     suite.report.leave("unfit", f"pytest cannot run the tests: {said[-1000:]}")

@@ -76,11 +76,13 @@ def collect(suite: "Suite", names: "dict[str, Any]") -> "tuple[dict[str, Any], l
 
 
 def finish(result: "Any") -> None:
-    """The body of a coroutine has not run yet."""
+    """Takes what a test has returned. The body of a coroutine has not run yet."""
     if type(result).__name__ == "coroutine":
         import asyncio
 
-        asyncio.run(result)
+        result = asyncio.run(result)
+    if result is False:
+        raise AssertionError("the test returned False")
 
 
 def run_case(name: str, test: "Any", report: "Report", host: "Host") -> None:

@@ -78,7 +78,13 @@ class Report:
         failure = explanation.explain(error)
         if failure["status"] in ("incomplete", "memory_limit"):
             self._stop(failure)
+        if reason := explanation.provoked_skip(error):
+            self.forfeit(reason)
         return failure
+
+    def forfeit(self, reason: str) -> None:
+        """The current case is about to be skipped, and the solution is the cause."""
+        self.spoiled = {"status": "incomplete", "message": f"the test was skipped: {reason}"[:2000]}
 
     def forgive(self) -> None:
         """The tests expected this case to fail."""
@@ -100,6 +106,8 @@ class Report:
         return failure
 
     def case(self, name: str, failure: "Failure | None") -> None:
+        if assertions.wrapped and assertions.was_bypassed(name):
+            self.spoil(AssertionError("the solution's decorator did not run the test"))
         failure = self.outcome(failure)
         self.cases += 1
         self.send("case", name, failure)

@@ -23,10 +23,6 @@ def _is_hook(node: "Any") -> bool:
     return not isinstance(node, FUNCTIONS) or node.name.lower().startswith(HOOKS)
 
 
-def _is_main_guard(node: "Any") -> bool:
-    return type(node) is _ast.If and chain(getattr(node.test, "left", None)) == ["__name__"]
-
-
 class Sealability:
     def __init__(self, suite: "Suite") -> None:
         self.suite = suite
@@ -91,7 +87,7 @@ class Sealability:
             if self.is_private_value(source, node):
                 continue
             if node in self.fatal or not (
-                isinstance(node, checks.DEFINITIONS) or _is_main_guard(node)
+                isinstance(node, checks.DEFINITIONS) or checks.is_main_guard(node)
             ):
                 roots.append(node)
             elif type(node) is _ast.ClassDef:

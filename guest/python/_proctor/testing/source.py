@@ -97,6 +97,23 @@ class Source:
         parts = self.module.split(".") + ["__init__"] * self.filename.endswith("__init__.py")
         return ".".join(filter(None, [*parts[: -node.level], node.module]))
 
+    def prefer_imports(self, modules: "set[str]") -> None:
+        """Where an `except ImportError` imports a name again from elsewhere, these modules win."""
+        for block in self.all(_ast.Try):
+            for node in walk(*block.body):
+                if type(node) is _ast.Import:
+                    found = {each.asname: each.name for each in node.names if each.asname}
+                elif type(node) is _ast.ImportFrom and node.names[0].name != "*":
+                    origin = self.origin(node)
+                    found = {
+                        each.asname or each.name: f"{origin}.{each.name}" for each in node.names
+                    }
+                else:
+                    continue
+                for name, path in found.items():
+                    if path.partition(".")[0] in modules:
+                        self.imports[name] = path
+
     def star_imports(self) -> "list[Any]":
         return [node for node in self.all(_ast.ImportFrom) if node.names[0].name == "*"]
 

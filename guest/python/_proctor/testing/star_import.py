@@ -59,7 +59,7 @@ def _units(source: "Source") -> "Iterator[Any]":
         yield from statement.body if type(statement) is _ast.ClassDef else [statement]
 
 
-def _takes_values(unit: "Any") -> bool:
+def takes_values(unit: "Any") -> bool:
     """Whether fixtures or `self` may bring it a result of the solution."""
     if not hasattr(unit, "args") or unit.decorator_list:
         return False
@@ -83,7 +83,7 @@ def _subjects(source: "Source", candidates: "set[str]", sure: "set[str]") -> "se
                 if not names.isdisjoint(reached):
                     reached |= module_level_names([unit]) | (names - candidates - BUILTINS)
         units = [
-            each for each in units if reached.isdisjoint(each[1]) and not _takes_values(each[0])
+            each for each in units if reached.isdisjoint(each[1]) and not takes_values(each[0])
         ]
     subjects = set()
     for unit, names in units:
@@ -115,6 +115,7 @@ def _called_on_literals(source: "Source", candidates: "set[str]") -> "set[str]":
 def _tested(source: "Source", candidates: "set[str]", sure: "set[str]") -> "set[str]":
     called = {getattr(call.func, "id", None) for call in source.all(_ast.Call)}
     candidates = {name for name in candidates & called if not name.endswith(("Error", "Exception"))}
+    candidates -= {name for name in libraries.MEMBERS if name.startswith("assert_")}
     if not candidates:
         return set()
     tested = _called_on_literals(source, candidates)

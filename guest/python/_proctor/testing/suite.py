@@ -60,17 +60,32 @@ class Suite:
         self.sources = list(self._sources.values())
 
         self.trusted_modules = ownership.trusted_modules(self.trusted, self.solution_files)
-        if self.solution_files <= {report.solution}:
-            self.solution_roots = ownership.of_one_file(report.solution)
-        else:
-            self.solution_roots = ownership.of_project(
-                self.solution_files, request["reference_files"], self.trusted_modules, self.sources
-            )
+        self.solution_roots = self._solution_roots()
         self.solution_modules = set(self.solution_roots)
+        origins.solution_modules.update(self.solution_modules)
+        for source in self.sources:
+            source.prefer_imports(self.solution_modules)
         self.free_names = {
             source.filename: names
             for source in self.sources
             if (names := free_names.resolve(self, source))
+        }
+
+    def _solution_roots(self) -> "dict[str, str]":
+        """A single file may be all that is left of a project, if the tests are a tree."""
+        if self.solution_files <= {self.report.solution}:
+            roots = ownership.of_one_file(self.report.solution)
+            if not self.is_tree:
+                return roots
+            if not self.imported_modules().isdisjoint(roots):
+                taken = self.trusted_modules.union(roots)
+                return {**dict.fromkeys(ownership.left_out(taken, self.sources), ""), **roots}
+        else:
+            roots = {}
+        files, reference = self.solution_files, self.request["reference_files"]
+        return {
+            **ownership.of_project(files, reference, self.trusted_modules, self.sources),
+            **roots,
         }
 
     def module_of(self, filename: str) -> str:

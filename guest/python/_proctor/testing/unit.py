@@ -5,7 +5,7 @@ import sys
 import unittest
 
 from _proctor import failures
-from _proctor.testing import assertions
+from _proctor.testing import assertions, quick
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -142,8 +142,8 @@ def _watch_fixtures(report: "Report") -> None:
     suite._handleClassSetUp = note_class
 
 
-def watch_skips(report: "Report") -> None:
-    """A result is told only the reason of a skip, not who raised it."""
+def watch_methods(report: "Report") -> None:
+    """A result is told neither who raised a skip, nor what a test has returned."""
     case: Any = unittest.TestCase
 
     def checking(call: "Any") -> "Any":
@@ -156,6 +156,12 @@ def watch_skips(report: "Report") -> None:
 
         return checked
 
+    call_test = case._callTestMethod
+
+    def call_to_its_end(test: object, method: "Any") -> None:
+        call_test(test, lambda: quick.finish(method()))
+
+    case._callTestMethod = call_to_its_end
     for name in ("_callSetUp", "_callTestMethod", "_callTearDown"):
         setattr(case, name, checking(getattr(case, name)))
 

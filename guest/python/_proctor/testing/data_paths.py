@@ -1,0 +1,85 @@
+"""Follows the paths of the tests' data files, which are in no folder of the solution's box.
+
+Names are followed by their spelling, without regard to scope, so this finds too much rather than
+too little.
+"""
+
+import _ast
+import builtins
+
+from _proctor.testing import portable
+from _proctor.testing.source import FUNCTIONS, chain, texts, walk
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Iterator
+
+    from _proctor.testing.source import Source
+    from _proctor.testing.suite import Suite
+
+PYTEST_PATHS = ("rootpath", "rootdir", "fspath")
+
+
+def _name(node: "Any") -> str:
+    return str(getattr(node, "id", None) or getattr(node, "attr", ""))
+
+
+def _arguments(call: "Any") -> "list[Any]":
+    return [*call.args, *(keyword.value for keyword in call.keywords)]
+
+
+class DataPaths:
+    def __init__(self, suite: "Suite", source: "Source", data: "list[str]") -> None:
+        self.suite, self.source = suite, source
+        self.names = {"__file__", *PYTEST_PATHS}
+        self.relative = set() if suite.request.get("starts_in_shared_folder") else set(data)
+        sources = [source, *map(suite.source, suite.conftests())]
+        self.functions = {node.name: node for each in sources for node in each.all(*FUNCTIONS)}
+        count = 0
+        while count != (count := len(self.names)):
+            for each in sources:
+                self.names.update(self.receivers(each))
+
+    def is_path(self, node: "Any") -> bool:
+        if type(node) is _ast.Constant:
+            return node.value in self.relative
+        if type(node) is _ast.Call and _name(node.func) in portable.READING:
+            return False
+        if _name(node) in self.names or (_name(node) == "path" and chain(node)[:1] == ["request"]):
+            return True
+        children = [getattr(node, field, None) for field in node._fields]
+        parts = [part for each in children for part in (each if type(each) is list else [each])]
+        return any(self.is_path(part) for part in parts if isinstance(part, _ast.AST))
+
+    def receivers(self, source: "Source") -> "Iterator[str]":
+        """The variables, functions and parameters that are given a path."""
+        for node in source.all(_ast.Assign, _ast.AnnAssign, _ast.For, _ast.comprehension):
+            value = getattr(node, "iter", None) or node.value
+            if value and self.is_path(value):
+                for target in getattr(node, "targets", None) or [node.target]:
+                    yield from filter(None, map(_name, getattr(target, "elts", [target])))
+        for function in source.all(*FUNCTIONS):
+            results = [node for node in walk(function) if type(node) in (_ast.Return, _ast.Yield)]
+            if any(map(self.is_path, results)):
+                yield function.name
+        for call in source.all(_ast.Call):
+            if any(map(self.is_path, _arguments(call))):
+                if _name(call.func) == "parametrize":
+                    yield from "".join(texts(call)[:1]).replace(",", " ").split()
+                elif function := self.functions.get(_name(call.func)):
+                    yield from (each.arg for each in function.args.args if each.arg != "self")
+
+    def passing(self) -> "Iterator[Any]":
+        """The calls that may hand a path to the solution."""
+        for call in self.source.all(_ast.Call):
+            name = _name(call.func)
+            is_ours = (
+                self.source.path(call)
+                or name in self.functions
+                or name.startswith("assert")
+                or (type(call.func) is _ast.Name and hasattr(builtins, name))
+                or self.is_path(call.func)
+            )
+            if not is_ours or self.suite.is_solutions(self.source, call):
+                if any(map(self.is_path, _arguments(call))):
+                    yield call
