@@ -132,6 +132,7 @@ class Source:
 
     def bound_names(self) -> "set[str]":
         names = {node.id for node in self.all(_ast.Name) if type(node.ctx) is not _ast.Load}
-        names.update(node.name for node in self.all(*FUNCTIONS, _ast.ClassDef, _ast.ExceptHandler))
+        names.update(node.name for node in self.all(*FUNCTIONS, _ast.ClassDef))
+        names.update(node.name for node in self.all(_ast.ExceptHandler) if node.name)
         names.update(node.arg for node in self.all(_ast.arg))
         return names.union(self.imports)
