@@ -108,6 +108,25 @@ def test_leaving_a_module_out_is_a_failure_and_no_error(warm_judge, integrity):
     assert verdict["passed"] == 0 and "No module named" in verdict["cases"][0]["message"]
 
 
+@pytest.mark.parametrize("files", [{"other.py": ""}, PACKAGE])
+def test_a_module_that_is_tested_alone_is_the_solutions_to_supply(warm_judge, files):
+    tests = {**TESTS, "tests/test_views.py": "import views\ndef test_it(): assert views.page()\n"}
+    verdict = warm_judge(files=files, test_files=tests)
+    assert "No module named 'views'" in str(verdict["cases"])
+
+
+def test_the_path_of_a_data_file_unseals_only_the_test_that_passes_it(warm_judge):
+    files = {"words.py": "def count(x): return len(x.split())\ndef read(p): return p.read_text()\n"}
+    tests = """
+import pathlib, words
+DATA = pathlib.Path(__file__).parent / "a.txt"
+def test_text(): assert words.count(DATA.read_text()) == 2
+def test_path(): assert words.read(DATA) == "a b"
+"""
+    verdict = warm_judge(files=files, test_files={"tests/test_it.py": tests, "tests/a.txt": "a b"})
+    assert (verdict["status"], verdict["sealed_cases"]) == ("passed", 1), problems(verdict)
+
+
 def test_an_added_file_does_not_change_how_the_tests_run(warm_judge):
     tests = "import solution\ndef test_a(): pass\nif __name__ == '__main__': assert solution.N\n"
     verdict = warm_judge(files={"solution.py": "N = 0\n", "notes.py": ""}, tests=tests)
