@@ -132,7 +132,10 @@ def _uses_solution(suite: "Suite", source: "Source") -> bool:
         return True
     # Importing a module runs it, and the tests may check what that prints or writes.
     is_run = any(source.imports[name] in suite.solution_modules for name in names)
-    return is_run and not (used & replaced and source.words.isdisjoint(EFFECTS))
+    subjects = [getattr(node.test, "left", node.test) for node in source.all(_ast.Assert)]
+    called = {getattr(getattr(node, "func", None), "id", "") for node in subjects}
+    checks_a_copy = bool(called) and called <= replaced and source.words.isdisjoint(EFFECTS)
+    return is_run and not checks_a_copy
 
 
 def _asserts_in_vain(source: "Source") -> "tuple[int, str] | None":
