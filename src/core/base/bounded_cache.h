@@ -67,7 +67,8 @@ class BoundedCache {
     std::size_t count = 0;
     for (auto entry = recent_.begin(); entry != recent_.end();) {
       if (footprint_) held.count += footprint_(*entry->second).count;
-      if (++count > 1 && (count > most_items_ || held > budget_)) {
+      ++count;
+      if (count > 1 && (count > most_items_ || held > budget_)) {
         places_.erase(entry->first);
         entry = recent_.erase(entry);
       } else {

@@ -101,7 +101,7 @@ std::optional<std::string> crash_of(const sandbox::Finished& finished, const Pro
   } catch (const ValueError& error) {
     return error.what();
   }
-  const std::string errors(trim(finished.errors));
+  std::string errors(trim(finished.errors));
   if (exit.cause == sandbox::Exit::Cause::signalled) return cat("signal ", exit.code, ' ', errors);
   if (finished.event != sandbox::Supervisor::Event::ended ||
       exit.cause != sandbox::Exit::Cause::exited) {
@@ -113,7 +113,7 @@ std::optional<std::string> crash_of(const sandbox::Finished& finished, const Pro
   return std::nullopt;
 }
 
-Ruling as_score(int code, const std::string& printed, std::string said) {
+Ruling as_score(int code, const std::string& printed, const std::string& said) {
   if (code != 0) return {Kind::crashed, cat("exit code ", code, ' ', said)};
   // The score is the last line, or the first where a comment follows it.
   const std::vector<std::string_view> lines = split(printed, '\n');
@@ -137,7 +137,7 @@ Ruling by_style(CheckerStyle style, int code, const std::string& printed, std::s
     return {Kind::broken, "exits with 0, not 42 or 43; its style may be testlib, exit or score"};
   }
   if (code == kattis_accepts) return {Kind::broken, "exits with 42; its style is probably kattis"};
-  if (style == CheckerStyle::score) return as_score(code, printed, std::move(said));
+  if (style == CheckerStyle::score) return as_score(code, printed, said);
   if (code == testlib_fails && (style == CheckerStyle::testlib || said.starts_with("FAIL"))) {
     return {Kind::broken, "failed: " + said};
   }

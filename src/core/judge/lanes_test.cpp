@@ -100,6 +100,7 @@ TEST(Lanes, FindingOneToolchainStallsNoOther) {
   searching.get_future().wait();
   judge.toolchain(quick);
   found.set_value();
+  search.wait();
 }
 
 }  // namespace

@@ -42,6 +42,7 @@ std::string covering(const std::string& digest, const Value::Map& more) {
 std::optional<Intruders> find_intruders(const Submission& submission, const Tests& tests) {
   if (submission.files.empty()) return std::nullopt;
   std::vector<const File*> trusted;
+  trusted.reserve(submission.support.size());
   for (const File& file : submission.support) trusted.push_back(&file);
   if (const auto* program = std::get_if<ProgramTests>(&tests.content)) {
     trusted.push_back(&program->program.file);

@@ -59,6 +59,7 @@ bool Language::offers(TestKind kind) const { return std::ranges::count(kinds, ki
 void Language::require(TestKind kind) const {
   if (offers(kind)) return;
   std::vector<std::string> flags;
+  flags.reserve(kinds.size());
   for (const TestKind offered : kinds) flags.emplace_back(flag_of(offered));
   throw InputError(cat(title, " is judged with ", one_of(flags), "; ", flag_of(kind), " is for ",
                        language_choices(kind)));

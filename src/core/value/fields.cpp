@@ -13,9 +13,8 @@ namespace proctor {
 namespace {
 
 // Windows PowerShell writes a list or a file's text that has properties as {"value": …, …}.
-const Value& unwrapped(const Value& value) {
-  const bool wrapped = !value["Count"].is_null() || !value["PSPath"].is_null();
-  return wrapped ? value["value"] : value;
+bool is_wrapped(const Value& value) {
+  return !value["Count"].is_null() || !value["PSPath"].is_null();
 }
 
 std::string listed(std::initializer_list<std::string_view> names) {
@@ -49,7 +48,7 @@ const Value& FieldReader::operator[](std::string_view key) const {
     if (entry != all.end()) found = &entry->second;
   }
   if (found == nullptr) return object_[key];
-  return leniency_ == Leniency::typed ? unwrapped(*found) : *found;
+  return leniency_ == Leniency::typed && is_wrapped(*found) ? (*found)["value"] : *found;
 }
 
 void FieldReader::reject(std::string_view key, std::string_view why) const {

@@ -62,6 +62,7 @@ Desk::Desk(const Settings& settings, Judge& judge)
   judge.on_verdict = [this](const Verdict& verdict) {
     if (runs_jobs) return;
     std::vector<std::string> kinds;
+    kinds.reserve(verdict.signals.size());
     for (const auto& signal : verdict.signals) kinds.push_back(signal.kind);
     count_verdict(name(verdict.status), kinds);
   };

@@ -14,7 +14,7 @@ namespace native {
 namespace {
 
 constexpr const char* install_command = "sudo apt-get install rustc cargo";
-constexpr std::string_view oldest = "1.63";
+constexpr const char* oldest = "1.63";
 
 std::string first_line(std::string_view output) { return std::string(split(output, '\n').at(0)); }
 
@@ -49,7 +49,7 @@ Rust::Rust(const ToolchainOptions& options) {
   const std::string number = root.empty() ? "" : probe({path, "-V"}, [](std::string_view output) {
     return output.starts_with("rustc ") ? std::string(split(output, ' ').at(1)) : "";
   });
-  if (::strverscmp(number.c_str(), oldest.data()) < 0) {
+  if (::strverscmp(number.c_str(), oldest) < 0) {
     throw MissingToolchain(cat(*found, " is not a working Rust ", oldest, " or later"),
                            install_command);
   }

@@ -12,6 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   for (const Syntax syntax : {Syntax::c, Syntax::go, Syntax::rust}) {
     const Tokens tokens(source, syntax);
     std::vector<Edit> edits;
+    edits.reserve(tokens.size());
     for (std::size_t at = 0; at < tokens.size(); ++at) {
       edits.push_back({tokens[at].text, std::string(tokens[at].text)});
     }

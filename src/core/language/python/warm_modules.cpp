@@ -76,6 +76,7 @@ bool PackageDemand::note(const std::set<std::string>& packages, bool is_urgent) 
   misses_ = 0;
   patience_ = std::min(patience_ * 3, longest_patience);
   std::vector<std::string> wanted;
+  wanted.reserve(uses_.size());
   for (const auto& [name, count] : uses_) wanted.push_back(name);
   std::ranges::stable_sort(wanted, std::greater(), [&](const auto& name) { return uses_[name]; });
   wanted.resize(std::min(wanted.size(), most_warmed));

@@ -60,10 +60,11 @@ bool has_no_deadline(const std::string& process, const std::string& thread) {
     case SYS_epoll_pwait:
       return negative(3);
     case SYS_rt_sigsuspend:
-      return true;
 #ifdef __x86_64__
     case SYS_pause:
+#endif
       return true;
+#ifdef __x86_64__
     case SYS_poll:
       return negative(2);
     case SYS_select:

@@ -62,7 +62,7 @@ std::string why_no_landlock(int error) {
   if (under_gvisor()) return "gVisor does not have it";
   if (!linux_is_at_least("5.13")) return "it needs Linux 5.13";
   if (error == EOPNOTSUPP) return "it is switched off: add landlock to the kernel's lsm= parameter";
-  const std::string compiled_out = "the kernel was built without it: CONFIG_SECURITY_LANDLOCK";
+  std::string compiled_out = "the kernel was built without it: CONFIG_SECURITY_LANDLOCK";
   if (!has_seccomp_profile()) return compiled_out;
   // An old profile answers a call that it does not know as a kernel without the call would.
   return cat("a container's seccomp profile forbids it: a newer Docker, or ", lift_profile,
