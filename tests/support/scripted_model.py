@@ -66,7 +66,7 @@ class Request:
     def entries(self):
         """(kind, id, content) in either format; a kind is a role, "call" or "result"."""
         for message in self.body["messages"]:
-            content = message["content"]
+            content = message.get("content")
             if message["role"] == "tool":
                 yield "result", message["tool_call_id"], content
             elif isinstance(content, str):

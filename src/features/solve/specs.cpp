@@ -78,6 +78,7 @@ Spec project_spec(const std::string& root, const std::string& slug,
   const auto found = std::ranges::find(projects, slug, &Format::Folder::id);
   if (found == projects.end()) {
     std::vector<std::string> ids;
+    ids.reserve(projects.size());
     for (const Format::Folder& project : projects) ids.push_back(project.id);
     throw InputError(cat("there is no exercise '", slug, "' in ", root, "; did you mean '",
                          nearest(slug, ids), "'?"));

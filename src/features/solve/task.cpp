@@ -7,6 +7,7 @@ namespace {
 
 std::string names_of(const std::vector<File>& files) {
   std::vector<std::string> names;
+  names.reserve(files.size());
   for (const File& file : files) names.push_back(file.name);
   return shorten(join(names, ", "), 1000);
 }

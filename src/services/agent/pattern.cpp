@@ -22,7 +22,9 @@ std::wstring wide(std::string_view text) {
 // The library would take these for the letters themselves.
 bool has_unknown_escape(std::string_view source) {
   for (std::size_t at = 0; at + 1 < source.size(); ++at) {
-    if (source[at] == '\\' && contains("pPk", source.substr(++at, 1))) return true;
+    if (source[at] != '\\') continue;
+    ++at;
+    if (contains("pPk", source.substr(at, 1))) return true;
   }
   return false;
 }

@@ -147,6 +147,7 @@ std::vector<std::string> ProblemSet::format_names() const {
   }
   std::ranges::sort(counts);
   std::vector<std::string> names;
+  names.reserve(counts.size());
   for (auto& [count, name] : counts) names.push_back(std::move(name));
   return names;
 }

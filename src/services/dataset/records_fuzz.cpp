@@ -1,6 +1,7 @@
 #include <cstdint>
 
 #include "core/base/error.h"
+#include "services/dataset/format.h"
 #include "services/dataset/problem.h"
 #include "services/dataset/records.h"
 

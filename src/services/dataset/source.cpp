@@ -51,7 +51,7 @@ std::string continued_prompt(const Problem& problem, const Candidate& code) {
 
 std::string code_in_prompt(const Value& row) {
   const Value& given = field(row, "prompt");
-  const std::string prompt = given.is_sequence() ? prompt_text(given) : text_field(row, "prompt");
+  std::string prompt = given.is_sequence() ? prompt_text(given) : text_field(row, "prompt");
   const std::string entry_point(trim(text_field(row, "entry_point")));
   if (!is_sentence(trim(prompt))) return prompt;
   const std::string taken = code_in(prompt, language_named("python"), {entry_point});

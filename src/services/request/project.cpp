@@ -161,6 +161,7 @@ class Layout {
 
 std::vector<std::string> real_paths(const std::vector<std::string>& paths) {
   std::vector<std::string> places;
+  places.reserve(paths.size());
   for (const std::string& path : paths) places.push_back(real_path(path));
   std::erase(places, "");
   return places;

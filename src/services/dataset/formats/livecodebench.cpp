@@ -16,6 +16,7 @@ std::vector<std::string> imports() {
       "functools operator io sys json",
       ' ');
   std::vector<std::string> rows;
+  rows.reserve(modules.size());
   for (const std::string_view module : modules) rows.push_back(cat(module, ": *"));
   rows.emplace_back("typing: *");
   rows.insert(rows.end(), modules.begin(), modules.end());
