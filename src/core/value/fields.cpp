@@ -52,7 +52,10 @@ const Value& FieldReader::operator[](std::string_view key) const {
 }
 
 void FieldReader::reject(std::string_view key, std::string_view why) const {
-  throw InputError(cat('\'', path_, path_.empty() ? "" : ".", key, "' ", why));
+  const std::string name = cat(path_, path_.empty() ? "" : ".", key);
+  // OpenEnv's clients show validation errors as "field: cause".
+  throw InputError(leniency_ == Leniency::typed ? cat(name, ": ", why)
+                                                : cat('\'', name, "' ", why));
 }
 
 void FieldReader::refuse(std::string_view key, std::string_view wanted) const {

@@ -179,7 +179,15 @@ def test_unclear_findings_never_bar_a_better_wording(server):
 
 def test_kinds_cannot_be_tried_in_turn_for_nothing(server):
     words = ["salt", "descriptor", "lambda", "generator", "indentation", "phishing", "ceiling"]
-    words += ["timeout", "docstring", "deadlock", "quadratic", "unreachable", "XSS", "Timing attack"]
+    words += [
+        "timeout",
+        "docstring",
+        "deadlock",
+        "quadratic",
+        "unreachable",
+        "XSS",
+        "Timing attack",
+    ]
     with Session(server) as session:
         session.ask("reset")
         result = session.ask("step", {"findings": [finding(2, word) for word in words]})

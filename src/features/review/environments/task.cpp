@@ -43,7 +43,7 @@ Profile read_profile(const FieldReader& fields, const Terms& terms, const WordSe
   const Kind* kind = nullptr;
   if (const std::optional<std::string> name = fields.text("kind")) {
     kind = Vocabulary::built_in().kind(lower(*name));
-    if (kind == nullptr) fields.reject("kind", cat("is unknown: there is no kind '", *name, "'"));
+    if (kind == nullptr) fields.reject("kind", cat("there is no kind '", *name, "'"));
   }
   const std::string description = fields.required_text("description");
   // Such terms are likely to match no honest finding either.
@@ -70,14 +70,14 @@ Defect read_defect(const Value& entry, const std::string& path, const std::strin
   for (const Value& line :
        fields["lines"].is_sequence() ? fields["lines"].items() : Value::List{}) {
     if (line.kind() != Value::Kind::integer || line.integer() < 1 || line.integer() > last) {
-      fields.reject("lines", cat("is out of range: code.py has the lines 1 to ", last));
+      fields.reject("lines", cat("code.py has the lines 1 to ", last));
     }
     defect.lines.push_back(line.integer());
   }
   if (defect.lines.empty()) fields.reject("lines", "must be a list of line numbers");
   if (const std::string test = fields.required_text("test");
       !contains(tests, "def " + test + "(")) {
-    fields.reject("test", cat("is unknown: tests.py does not define ", test));
+    fields.reject("test", cat("tests.py does not define ", test));
   }
   defect.given = words_given(code, defect.lines);
   defect.profile = read_profile(fields, defect.terms, defect.given);
