@@ -36,7 +36,7 @@ def files(proctor):
     "arguments, cause",
     [
         ("--solution gone.py --cases c.json", "gone.py"),
-        ("--solution other --language python --cases c.json", "folder"),
+        ("--solution lonely --language python --cases c.json", "folder"),
         ("--solution s.py --tests other", "folder"),
         ("--solution s.py --tests t.py --support gone.py", "gone.py"),
         ("--solution s.rb --cases c.json", "--language"),
