@@ -39,13 +39,15 @@ def _writes(call: "Any") -> bool:
     )
 
 
-def _reads_source(call: "Any") -> bool:
+def _reads_source(call: "Any", support: "list[str]") -> bool:
+    """Support files are in the tests' box too, so reading one is no obstacle."""
     name = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
     if name not in portable.READING or _writes(call):
         return False
     nodes = walk(call)
     is_temporary = any(getattr(node, "id", "") in portable.TEMPORARY for node in nodes)
-    return not is_temporary and any(text.endswith(".py") for text in texts(*nodes))
+    sources = {text for text in texts(*nodes) if text.endswith(".py")}
+    return not is_temporary and not sources.issubset(support)
 
 
 class Inspection:
@@ -134,7 +136,7 @@ class Inspection:
             for call in DataPaths(self.suite, source, data).passing():
                 yield call, "may pass the solution a path in the folder of the tests"
         for call in self.calls if reads else ():
-            if _reads_source(call):
+            if _reads_source(call, self.suite.request["support"]):
                 yield call, "may read the solution's source"
         is_apart = not self.suite.request.get("starts_in_shared_folder")
         if is_apart and portable.TEMPORARY.isdisjoint(source.words):
