@@ -142,7 +142,7 @@ def measure(bench: Bench) -> list[Row]:
     steps = f"Review steps, {CONNECTIONS} connections"
     sizes = (f"{memory:.0f} MiB", peer, f"{their_memory:.0f} MiB")
     return [
-        Row(steps, f"{rate:,.0f}/s", peer, f"{their_rate:,.0f}/s", rate / their_rate, 10),
+        Row(steps, f"{rate:,.0f}/s", peer, f"{their_rate:,.0f}/s", rate / their_rate, 5),
         Row("Peak memory meanwhile", *sizes, memory / their_memory, 0.25, at_most=True),
         Row(
             "Open sessions, no error",

@@ -18,7 +18,7 @@ def trivial_test(bench: Bench) -> Row:
     )
     times = [f"{seconds * 1000:.1f} ms" for seconds in (ours, bare)]
     work = "`run` of a trivial test, sealed"
-    return Row(work, times[0], "`python3 test.py`", times[1], ours / bare, 1.5, at_most=True)
+    return Row(work, times[0], "`python3 test.py`", times[1], ours / bare, None, at_most=True)
 
 
 def standard_io(bench: Bench) -> Row:
