@@ -27,7 +27,7 @@ ClassArchive::ClassArchive(const Jdk& jdk, std::vector<std::string> jars, std::s
 }
 
 std::string ClassArchive::path() const {
-  // It holds code, so another user's is not to be trusted.
+  // An archive holds code, so another user's is not to be trusted.
   struct stat status{};
   return ::stat(path_.c_str(), &status) == 0 && status.st_uid == ::geteuid() ? path_ : "";
 }

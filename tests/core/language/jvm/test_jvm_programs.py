@@ -140,4 +140,5 @@ def test_tests_that_a_track_switches_off_run(proctor):
     proctor.write({f"java/exercises/practice/one/{path}": text for path, text in files.items()})
     proctor("eval", "--problems", "java", "--references", "--out", "out.jsonl", "--timeout", 60)
     result = json.loads((proctor.folder / "out.jsonl").read_text())
-    assert (result["status"], result["passed"], result["total"]) == ("wrong_answer", 1, 2)
+    assert result["status"] == "wrong_answer"
+    assert result["result"].startswith("failed: Tests.one: AssertionFailedError")
