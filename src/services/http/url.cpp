@@ -44,10 +44,14 @@ std::optional<Url> parse_url(std::string_view text) {
   if (!is_url(text)) return std::nullopt;
   const Handle url(text);
   if (!url) return std::nullopt;
+  const std::string host = url.get(CURLUPART_HOST), port = url.get(CURLUPART_PORT);
   const std::string query = url.get(CURLUPART_QUERY);
-  return Url{url.get(CURLUPART_SCHEME),        lower(url.get(CURLUPART_HOST)),
-             url.get(CURLUPART_PORT),          url.get(CURLUPART_PATH),
-             query.empty() ? "" : '?' + query, !url.get(CURLUPART_USER).empty()};
+  return Url{url.get(CURLUPART_SCHEME),
+             lower(host),
+             port.empty() ? host : cat(host, ':', port),
+             url.get(CURLUPART_PATH),
+             query.empty() ? "" : '?' + query,
+             !url.get(CURLUPART_USER).empty()};
 }
 
 std::string host_of(std::string_view url) { return parse_url(url).value_or(Url{}).host; }
@@ -64,7 +68,7 @@ std::string with_path(std::string_view url, std::string_view path) {
 std::string shown_url(std::string_view text) {
   const std::optional<Url> url = parse_url(text);
   if (!url) return "a malformed URL";
-  return cat(url->scheme, "://", url->authority(), url->path == "/" ? "" : url->path);
+  return cat(url->scheme, "://", url->authority, url->path == "/" ? "" : url->path);
 }
 
 }  // namespace proctor::http

@@ -10,13 +10,11 @@ namespace proctor::http {
 
 struct Url {
   std::string scheme;
-  std::string host;   ///< In lower case; an IPv6 address keeps its brackets.
-  std::string port;   ///< Empty if none was given.
-  std::string path;   ///< Starts with a slash.
-  std::string query;  ///< With its question mark, or empty.
+  std::string host;       ///< In lower case; an IPv6 address keeps its brackets.
+  std::string authority;  ///< The host as it was written, with any port.
+  std::string path;       ///< Starts with a slash.
+  std::string query;      ///< With its question mark, or empty.
   bool has_user = false;
-
-  std::string authority() const { return port.empty() ? host : host + ':' + port; }
 };
 
 /// Whether the text starts with http:// or https://, in any letter case.

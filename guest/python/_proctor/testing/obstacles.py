@@ -75,6 +75,13 @@ class Inspection:
         if not foreign <= portable.WHOLE_MODULES:
             foreign -= self.suite.trusted_modules
         inner = {id(node.value) for node in source.all(_ast.Attribute)}
+        # The size of a literal is the same in every process, unlike that of a stand-in.
+        inner.update(
+            id(call.func)
+            for call in self.calls
+            if source.path(call.func) == ["sys", "getsizeof"]
+            and not any(type(node) is _ast.Name for node in walk(*call.args))
+        )
         for node in source.all(_ast.Attribute, _ast.Name):
             path = [] if id(node) in inner else source.path(node)
             if path and path[0] in foreign and not portable.is_portable(path):
