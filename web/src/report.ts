@@ -26,12 +26,15 @@ function has(text: string, word: string): boolean {
   return text.split(word).some((rest, at) => at > 0 && !/^\d/.test(rest));
 }
 
-/** The rows that have every word, in any order. */
+/** The rows that have the whole phrase; if none has, those with every word, in any order. */
 function search(query: string): string[] {
   const words = normalised(escaped(query)).split(/\s+/).filter(Boolean);
   if (words.length === 0) return rows;
   const texts = (searchable ??= rows.map((row) => normalised(row.replace(/<[^>]*>/g, " "))));
-  return rows.filter((_, at) => words.every((word) => has(texts[at] ?? "", word)));
+  const having = (parts: string[]) =>
+    rows.filter((_, at) => parts.every((part) => has(texts[at] ?? "", part)));
+  const exact = having([words.join(" ")]);
+  return exact.length > 0 ? exact : having(words);
 }
 
 function showCount(): void {
