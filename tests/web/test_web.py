@@ -55,7 +55,7 @@ def test_the_examples_run_in_each_language(page, server, language):
         press(page, "Run")
         expect(page.locator(".verdict")).to_contain_text(f"{count} passed")
     expect(page.get_by_role("status")).to_have_text("wrong answer")
-    expect(page.locator(".badge")).to_have_text("sealed" if language == "python" else "shared")
+    expect(page.locator(".badge")).to_have_text("sealed")
 
 
 def test_markup_is_text_and_bad_tests_are_explained(page, server):
