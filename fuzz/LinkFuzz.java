@@ -28,6 +28,9 @@ public final class LinkFuzz {
 
   private static final TestSide.Listener ENDING = new TestSide.Listener() {
     @Override
+    public void overhead(long milliseconds) {}
+
+    @Override
     public void lost() {
       throw new Ended();
     }

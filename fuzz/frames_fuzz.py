@@ -47,6 +47,9 @@ class Report:
 
     lost = abort
 
+    def send(self, *_: object) -> None:
+        pass
+
     def spoil(self, error: Exception) -> Exception:
         return error
 

@@ -74,6 +74,11 @@ public final class Report implements TestSide.Listener {
   }
 
   @Override
+  public void overhead(long milliseconds) {
+    send("overhead", milliseconds);
+  }
+
+  @Override
   public void lost() {
     end("lost");
   }

@@ -19,6 +19,8 @@ import { TimerHost } from "./timers";
 
 /** How often the solution gets a turn for files, workers and the like while the tests wait. */
 const POLL_MILLISECONDS = 4;
+const REQUESTS_FOR_EACH_REPORT = 1024;
+const { cpuUsage } = process;
 
 /** What the link tells the run. */
 export interface Listener extends Watcher {
@@ -29,6 +31,8 @@ export interface Listener extends Watcher {
   taint(error: Error): void;
   forgive(error: Error): void;
   thrownBySolution(error: unknown): void;
+  /** The processor time that this process has spent on its latest requests. */
+  overhead(milliseconds: number): void;
 }
 
 export interface Needs {
@@ -47,6 +51,8 @@ export class TestsSide extends Peer {
   private readonly order: TimerOrder;
   private readonly answers: Answers;
   private readonly loaded = new Set<Source>();
+  private requests = 0;
+  private reportedTime: number | undefined;
   private started = false;
   private turnIsDue = false;
   private poll: NodeJS.Timeout | undefined;
@@ -185,11 +191,19 @@ export class TestsSide extends Peer {
   }
 
   private request(operation: string, values: unknown[]): unknown[] {
+    if (++this.requests % REQUESTS_FOR_EACH_REPORT === 0) this.reportOverhead();
     this.shareAmbient();
     // The solution's promises move on before any that the tests await after this.
     if (!this.turnIsDue) queueMicrotask(() => this.order.without(() => this.turn()));
     this.turnIsDue = true;
     return this.order.without(() => super.ask(operation, ...values));
+  }
+
+  private reportOverhead(): void {
+    const { user, system } = cpuUsage();
+    const now = ~~((user + system) / 1000);
+    if (this.reportedTime !== undefined) this.listener.overhead(now - this.reportedTime);
+    this.reportedTime = now;
   }
 
   private turn(): void {

@@ -110,6 +110,7 @@ export class Session {
       forgive: report.forgive.bind(report),
       thrownBySolution: report.thrownBySolution.bind(report),
       abort: report.end.bind(report),
+      overhead: (milliseconds: number) => report.tell("overhead", milliseconds),
       lost(): never {
         report.signal("exited", "the solution's process ended before the tests did");
         return report.leave("lost");

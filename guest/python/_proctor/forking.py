@@ -9,13 +9,17 @@ from _proctor import wire
 MOST_DESCRIPTORS = 8
 
 
-def next_job() -> None:
+def next_job() -> bool:
+    """True in a child, and false in the server for an order to load modules."""
     keeper = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, 3)
     room = _socket.CMSG_SPACE(4 * MOST_DESCRIPTORS)
     while True:
         order, attached, _, _ = keeper.recvmsg(1, room)
         if not order:
             posix._exit(0)
+        if not attached:
+            keeper.detach()
+            return False
         packed = attached[0][2]
         descriptors = _struct.unpack(f"{len(packed) // 4}i", packed)
         child = posix.fork()
@@ -32,3 +36,4 @@ def next_job() -> None:
     for target, descriptor in enumerate(descriptors):
         posix.dup2(descriptor, target, target < 3)
         posix.close(descriptor)
+    return True

@@ -91,6 +91,7 @@ def _prepare(link: TestSide, suite: Suite) -> None:
     origins.note_support_files(suite.request["support"])
     link.only_called = expectations.only_called(suite)
     link.operated = expectations.operated_classes(suite)
+    link.looked_into = expectations.looked_into(suite)
     link.expects_exit = expectations.expects_exit(suite)
     link.expects_stop = suite.mentions("StopIteration")
     link.table.keeps_stand_ins = suite.mentions("id")

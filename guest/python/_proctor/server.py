@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Callable, NoReturn
 
-# Libraries are imported ahead, the most used first, until the server holds this much.
+# Libraries are imported ahead until the server holds this much.
 MOST_WARM_BYTES = 160 << 20
 FEW_MODULES = 200
 
@@ -20,16 +20,24 @@ FEW_MODULES = 200
 def serve(warm_modules: "list[str]") -> "NoReturn":
     interpreter.prepare()
     next_job = load_loop()
-    for name in warm_modules:
-        warm_up(name)
     # The first compilation in a process builds the syntax tree's types.
     compile("pass", "<warm-up>", "exec")
-    # A collection in a child would copy every page that holds an old object.
-    gc.freeze()
+    while True:
+        for name in warm_modules:
+            warm_up(name)
+        # A collection in a child would copy every page that holds an old object.
+        gc.freeze()
+        posix.write(3, wire.frame(None))
+        if next_job():
+            run_job()
+        warm_modules = receive_names()
 
-    posix.write(3, wire.frame(None))
-    next_job()
-    run_job()
+
+def receive_names() -> "list[str]":
+    line = b""
+    while not line.endswith(b"\n"):
+        line += posix.read(3, 4096) or posix._exit(0)
+    return line.decode().split()
 
 
 def load_loop() -> "Callable[[], object]":

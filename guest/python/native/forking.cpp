@@ -58,8 +58,8 @@ Descriptors receive_order() {
                  .msg_controllen = sizeof attached};
   if (::recvmsg(keeper, &message, 0) <= 0) ::_exit(0);
   const cmsghdr* header = CMSG_FIRSTHDR(&message);
-  if (header == nullptr) ::_exit(1);
   Descriptors descriptors{};
+  if (header == nullptr) return descriptors;
   const std::size_t size = header->cmsg_len - CMSG_LEN(0);
   std::memcpy(descriptors.numbers, CMSG_DATA(header), size);
   descriptors.count = static_cast<int>(size / sizeof(int));
@@ -101,23 +101,25 @@ void report_end_of(pid_t child) {
   if (::write(keeper, &frame, sizeof frame) != sizeof frame) ::_exit(1);
 }
 
-// Returns only in a child. Python's hooks around a fork are left out: they repair what other
-// threads held, and the server has none.
+// Returns 1 in a child, and 0 in the server for an order to load modules. Python's hooks around a
+// fork are left out: they repair what other threads held, and the server has none.
 PyObject* next_job(PyObject*, PyObject*) {
-  for (std::uint64_t forks = 0;; ++forks) {
-    if (forks == forks_before_code_is_copied) {
-      make_code_resident(reinterpret_cast<std::uintptr_t>(&PyModuleDef_Init));
-    }
+  static std::uint64_t forks = 0;
+  while (true) {
     const Descriptors descriptors = receive_order();
+    if (descriptors.count == 0) return PyLong_FromLong(0);
     const pid_t child = ::fork();
     if (child < 0) ::_exit(1);
     if (child == 0) {
       ::setpgid(0, 0);
       take(descriptors);
-      return PyLong_FromLong(0);
+      return PyLong_FromLong(1);
     }
     for (int at = 0; at < descriptors.count; ++at) ::close(descriptors.numbers[at]);
     report_end_of(child);
+    if (++forks == forks_before_code_is_copied) {
+      make_code_resident(reinterpret_cast<std::uintptr_t>(&PyModuleDef_Init));
+    }
   }
 }
 

@@ -20,6 +20,8 @@ using Event = sandbox::Supervisor::Event;
 using Kind = Ruling::Kind;
 
 constexpr Seconds own_time{10};
+// Of a solution's output. More may exhaust a sound interactor, which must not earn a judge error.
+constexpr Bytes most_to_withstand = 8_MiB;
 constexpr int pipe_size = 1 << 20;
 
 Pipe make_roomy_pipe() {
@@ -28,13 +30,18 @@ Pipe make_roomy_pipe() {
   return pipe;
 }
 
+sandbox::Job counting_writes(sandbox::Job job) {
+  job.counts_writes = true;
+  return job;
+}
+
 class Conversation {
  public:
   Conversation(const Program& solution, const JuryProgram::Call& call, Seconds limit)
       : limit_(limit),
         interactor_(call.box, call.job,
                     {.input_pipe = queries_.read.get(), .output_pipe = replies_.write.get()}),
-        solution_(*solution.box, solution.job,
+        solution_(*solution.box, counting_writes(solution.job),
                   {.input_pipe = replies_.read.get(), .output_pipe = queries_.write.get()}) {
     interactor_.send(call.request);
     interactor_.finish_sending();
@@ -124,8 +131,12 @@ std::shared_ptr<Interactor::Record> Interactor::examine(const IoTests::Case& tes
   return record;
 }
 
-std::optional<Failure> Interactor::failure_of(const Ruling& ruling) const {
+std::optional<Failure> Interactor::failure_of(const Ruling& ruling, Bytes said) const {
   if (ruling.kind == Kind::accepted) return std::nullopt;
+  if (said > most_to_withstand && (ruling.kind == Kind::crashed || ruling.kind == Kind::broken)) {
+    return Failure{Status::output_limit, cat("it wrote more than ", to_string(most_to_withstand),
+                                             ", which the interactor did not survive")};
+  }
   if (ruling.kind == Kind::broken) program_.refuse(ruling.detail);
   const bool crashed = ruling.kind == Kind::crashed;
   if (crashed && record_->is_sturdy) program_.refuse("crashed: " + ruling.detail);
@@ -145,9 +156,9 @@ Interactor::Outcome Interactor::converse(Trial& trial, const Program& solution,
   std::optional<sandbox::Finished> finished;
   if (event == Event::ended && talk.interactor_was_first()) {
     finished = talk.finish_interactor();
-    if (std::optional<Failure> failure = failure_of(program_.ruling(*finished))) {
+    if (const Ruling ruling = program_.ruling(*finished); ruling.kind != Kind::accepted) {
       trial.finish(talk.solution(), {});
-      return {std::move(failure)};
+      return {failure_of(ruling, talk.solution().usage().written)};
     }
     talk.end_replies();
     supervisor.end_with_peer(false);
@@ -166,7 +177,8 @@ Interactor::Outcome Interactor::converse(Trial& trial, const Program& solution,
     return {std::move(failure)};
   }
   if (!finished) finished = talk.finish_interactor();
-  return {failure_of(program_.ruling(*finished)), JuryProgram::transcript(*finished)};
+  return {failure_of(program_.ruling(*finished), talk.solution().usage().written),
+          JuryProgram::transcript(*finished)};
 }
 
 }  // namespace proctor

@@ -24,7 +24,7 @@ class Interactor {
  private:
   struct Record;
   std::shared_ptr<Record> examine(const IoTests::Case& test) const;
-  std::optional<Failure> failure_of(const Ruling& ruling) const;
+  std::optional<Failure> failure_of(const Ruling& ruling, Bytes said) const;
 
   JuryProgram program_;
   std::shared_ptr<Record> record_;

@@ -27,8 +27,8 @@ std::string key_of(const Trial& trial, const TestProgram& tests) {
   return sha256(cat(wire::encode(parts), to_string(trial.settings.memory)));
 }
 
-Verdict judge_reference(auto run, const Trial& trial, const TestProgram& tests,
-                        const Value::Map& choice) {
+Verdict judge_reference(auto run, const Trial& trial, const TestProgram& tests, Value::Map choice) {
+  choice.emplace_back("is_reference", true);
   Submission reference{trial.submission.language,
                        tests.reference.front(),
                        trial.submission.support,

@@ -34,11 +34,28 @@ TestReport begin(const Trial& trial, const TestProgram& tests, Value::Map reques
   return TestReport(token);
 }
 
-Event listen(const Trial& trial, sandbox::Supervisor& supervisor, TestReport& report) {
+/// Whether a number from 1,000 up, or a product or power, is written. Tests without one make many
+/// calls only where a wrong solution keeps them in a loop, which should end at the usual limit.
+bool may_count_far(const File& file) {
+  int digits = 0;
+  char last = 0;
+  for (const char next : file.content) {
+    if (digits > 0 && next == 'e') return true;
+    if (next != '_') digits = next >= '0' && next <= '9' ? digits + 1 : 0;
+    if (digits > 3 || (digits > 0 && (last == '*' || last == '<'))) return true;
+    if (next != ' ') last = next;
+  }
+  return false;
+}
+
+Event listen(const Trial& trial, sandbox::Supervisor& supervisor, TestReport& report,
+             bool excuses_overhead = false) {
   const Clock::time_point began = Clock::now();
   Event event = Event::frame;
   while (report.ending == Ending::none && (event = supervisor.next()) == Event::frame) {
     report.hear(supervisor.frame());
+    // The solution's end of the link costs as much as the tests' end, which alone is believed.
+    if (excuses_overhead) supervisor.excuse(2 * std::exchange(report.overhead, {}));
     if (std::exchange(report.restarts_clock, false) &&
         Clock::now() - began < trial.settings.timeout * most_limits) {
       supervisor.restart_clock();
@@ -151,7 +168,9 @@ Remainder run_sealed(Trial& trial, const TestProgram& tests, const Value::Map& c
   solution.finish_sending();
 
   sandbox::Supervisor supervisor(test_process, trial.settings.timeout, &solution);
-  const Event event = listen(trial, supervisor, report);
+  const Event event =
+      listen(trial, supervisor, report,
+             may_count_far(tests.file) || std::ranges::any_of(tests.files, may_count_far));
   if (report.ending == Ending::unsealable) return {report.reason};
   throw_fault_of_the_tests(report);
 

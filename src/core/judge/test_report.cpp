@@ -47,6 +47,8 @@ void TestReport::take(const Value& event) {
     restarts_clock = resumable_;
   } else if (kind == "ready") {
     restarts_clock = !std::exchange(ready_, true);
+  } else if (kind == "overhead") {
+    overhead += std::chrono::milliseconds(std::max<std::int64_t>(0, event.at(2).integer()));
   } else if (kind == "resumable") {
     resumable_ = true;
   } else if (kind == "case" || kind == "skipped") {

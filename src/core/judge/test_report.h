@@ -45,6 +45,7 @@ class TestReport {
   std::vector<Signal> signals;
   std::vector<Deferral> deferred;
   bool restarts_clock = false;  ///< Set by an event after which the time limit begins anew.
+  Seconds overhead{};           ///< Of the link to a sealed solution, since this was last read.
 
  private:
   void take(const Value& event);

@@ -25,21 +25,6 @@ Inputs::Inputs(const BuildRequest& request, std::string_view source_extension) {
   if (request.purpose == Purpose::shared_tests) add(request.tests->file, "tests");
 }
 
-std::string_view purpose_name(Purpose purpose) {
-  switch (purpose) {
-    case Purpose::calls:
-      return "calls";
-    case Purpose::standard_io:
-      return "io";
-    case Purpose::shared_tests:
-      return "tests";
-    case Purpose::sealed_tests:
-    case Purpose::sealed_solution:
-      break;
-  }
-  throw JudgeError("test programs in this language cannot be sealed");
-}
-
 Bytes stack_size(Bytes memory) { return std::clamp(Bytes{memory.count / 4}, 16_MiB, 256_MiB); }
 
 CompileError gave_up(sandbox::Supervisor::Event event, const sandbox::Exit& exit,

@@ -32,9 +32,6 @@ struct Inputs {
   std::vector<File> data;       ///< Support files that are not code, for the working folder.
 };
 
-/// "calls", "io" or "tests", as the drivers know it.
-std::string_view purpose_name(Purpose purpose);
-
 /// Deep enough for honest recursion, and small enough that a runaway one overflows it before it
 /// runs out of memory.
 Bytes stack_size(Bytes memory);

@@ -48,6 +48,13 @@ enum class Purpose {
   sealed_solution,  ///< The solution alone, behind that stand-in.
 };
 
+/// As the drivers of compiled languages and Node know it.
+std::string_view purpose_name(Purpose purpose);
+
+constexpr bool runs_tests(Purpose purpose) {
+  return purpose == Purpose::shared_tests || purpose == Purpose::sealed_tests;
+}
+
 /// Something ready to start, as often as the judge likes, until its runtime builds again for the
 /// same purpose.
 struct Program {

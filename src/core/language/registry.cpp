@@ -106,4 +106,20 @@ Recipe recipe_named(std::string_view name, Bytes memory) {
   throw InputError(cat("unknown language '", shorten(name, 60), "': choose from ", one_of(names)));
 }
 
+std::string_view purpose_name(Purpose purpose) {
+  switch (purpose) {
+    case Purpose::calls:
+      return "calls";
+    case Purpose::standard_io:
+      return "io";
+    case Purpose::shared_tests:
+      return "tests";
+    case Purpose::sealed_tests:
+      return "sealed_tests";
+    case Purpose::sealed_solution:
+      return "sealed_solution";
+  }
+  throw JudgeError("an unknown purpose");
+}
+
 }  // namespace proctor

@@ -69,6 +69,9 @@ struct Job {
   std::string collect;  ///< A subfolder of the working folder whose files are to come back.
   /// Put into the shared folder by the first job to start, so give jobs that meet the same.
   std::vector<File> shared_files;
+  /// For a warm fork: the server loads these first, once each, and on no job's clock.
+  std::vector<std::string> warm_modules;
+  bool counts_writes = false;  ///< Fills in `Usage::written`.
 
   // These are only for a job with a command.
   bool starts_in_shared_folder = false;  ///< That is then its current folder and its TMPDIR.
@@ -95,6 +98,7 @@ struct Usage {
   Clock::time_point since, until;  ///< When the job began, and when this was measured.
   Activity activity = Activity::unseen;
   Clock::time_point still_since;  ///< While it is stuck: no thread has run since then.
+  Bytes written;                  ///< To any descriptor. Known at the end, if the job asks for it.
 };
 
 struct Exit {

@@ -143,7 +143,9 @@ Value pack(const Job& job) {
                      job.starts_in_shared_folder,
                      Value::strings(job.environment),
                      job.stack ? Value(job.stack->count) : Value(),
-                     job.program != nullptr};
+                     job.program != nullptr,
+                     Value::strings(job.warm_modules),
+                     job.counts_writes};
 }
 
 Job unpack_job(const Value& packed, std::vector<Fd>& descriptors) {
@@ -153,6 +155,8 @@ Job unpack_job(const Value& packed, std::vector<Fd>& descriptors) {
           .tasks = unpack_int(packed.at(3)),
           .collect = packed.at(4).text(),
           .shared_files = unpack_files(packed.at(5)),
+          .warm_modules = packed.at(10).texts(),
+          .counts_writes = packed.at(11).boolean(),
           .starts_in_shared_folder = packed.at(6).boolean(),
           .environment = packed.at(7).texts()};
   if (!packed.at(8).is_null()) job.stack = unpack_bytes(packed.at(8));
@@ -170,14 +174,15 @@ Value pack(const Usage& usage) {
                      usage.since.time_since_epoch().count(),
                      usage.until.time_since_epoch().count(),
                      static_cast<int>(usage.activity),
-                     usage.still_since.time_since_epoch().count()};
+                     usage.still_since.time_since_epoch().count(),
+                     usage.written.count};
 }
 
 Usage unpack_usage(const Value& packed) {
   return {Seconds(packed.at(0).real()), Seconds(packed.at(1).real()),
           unpack_bytes(packed.at(2)),   unpack_time(packed.at(3)),
           unpack_time(packed.at(4)),    static_cast<Activity>(packed.at(5).integer()),
-          unpack_time(packed.at(6))};
+          unpack_time(packed.at(6)),    unpack_bytes(packed.at(7))};
 }
 
 Value pack(const Exit& exit) {

@@ -15,6 +15,7 @@ namespace {
 constexpr int longest_wait_milliseconds = 1000;
 
 constexpr Seconds least_deadlock{0.1};
+constexpr int most_limits_excused = 10;
 
 bool hit_a_limit(const std::optional<Exit>& exit) {
   return exit && exit->cause != Exit::Cause::exited && exit->cause != Exit::Cause::signalled;
@@ -41,9 +42,16 @@ Usage Supervisor::usage() const {
   return sum;
 }
 
-void Supervisor::restart_clock() { stopwatch_ = Stopwatch(usage()); }
+void Supervisor::restart_clock() {
+  stopwatch_ = Stopwatch(usage());
+  excused_ = {};
+}
 
-bool Supervisor::out_of_time() const { return stopwatch_.charged() > limit_; }
+void Supervisor::excuse(Seconds overhead) {
+  excused_ = std::min(excused_ + overhead, limit_ * most_limits_excused);
+}
+
+bool Supervisor::out_of_time() const { return stopwatch_.charged() > limit_ + excused_; }
 
 // Each was seen still after a moment at which all were, and after the last that we gave any.
 bool Supervisor::deadlocked() const {

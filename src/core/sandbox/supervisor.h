@@ -31,6 +31,8 @@ class Supervisor {
 
   /// Gives the process its whole time again, for its next case or request.
   void restart_clock();
+  /// Takes time that was proctor's own off the clock, up to ten times the limit.
+  void excuse(Seconds overhead);
   bool out_of_time() const;
 
   /// Whether the channel holds bytes that `next` has not given as a frame.
@@ -44,7 +46,7 @@ class Supervisor {
   Process& process_;
   Process* peer_;
   bool ends_with_peer_ = false;
-  Seconds limit_;
+  Seconds limit_, excused_{};
   Stopwatch stopwatch_;
   std::size_t consumed_ = 0;
   std::string_view frame_;

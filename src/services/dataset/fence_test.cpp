@@ -32,6 +32,8 @@ TEST(CodeIn, FindsTheFunctionWithAndWithoutItsName) {
            cat("Here's how: ```Python3\n", right, "\n```"),
            cat("It's \"easy\": ```\n", right, "\n```"),
            cat("Use \"\"\" for docs, and ``` for code.\n", fenced(right)),
+           "> ```python\n> def add(a, b):\n>     return a + b\n>\n> ```\n",
+           "Like so\n\n>> ```\n>> def add(a, b):\n>>     return a + b\n>> ```",
            cat("~~~py\n", right, "\n~~~"),
            cat("```python\n", fenced(right)),
            cat(right, "\n```\nUse it so:\n", fenced("print(add(1, 2))")),

@@ -126,6 +126,13 @@ def test_a_broken_interactor_is_a_judge_error(proctor, source, cause):
     assert done.returncode == 3 and cause in done.stderr, done
 
 
+def test_exhausting_an_interactor_earns_no_error(proctor):
+    proctor.write({"i.py": interactor()})
+    flood = "import sys\nfor _ in range(1500): sys.stdout.write('1 ' * 500_000)\nprint()"
+    verdict = proctor.io(flood, [("37", "")], "--interactor", "i.py", "--timeout", 60)
+    assert verdict["status"] == "output_limit"
+
+
 def test_a_request_takes_the_same(server):
     io = {"inputs": ["37"], "outputs": [""]}
     request = {"solution": SEARCH, "io": io, "interactor": interactor("kattis")}

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.lang.management.ManagementFactory;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
@@ -29,9 +30,13 @@ public final class TestSide extends Side {
     void abort(String status, String message);
 
     void signal(String kind, String detail);
+
+    /** The processor time that a thread has spent on its latest calls. */
+    void overhead(long milliseconds);
   }
 
   private static final int MOST_READ = 1 << 16;
+  private static final int CALLS_FOR_EACH_REPORT = 1024;
 
   final Equality equality = new Equality(this);
 
@@ -42,6 +47,8 @@ public final class TestSide extends Side {
   private final PrintStream err = System.err;
   private final InputStream in = System.in;
   private final AtomicInteger calls = new AtomicInteger();
+  private final AtomicInteger callsSoFar = new AtomicInteger();
+  private final ThreadLocal<Long> reportedTime = new ThreadLocal<>();
 
   /** What must fail the running case, even if the solution or the tests catch it. */
   private final List<Throwable> faults = new ArrayList<>();
@@ -96,6 +103,7 @@ public final class TestSide extends Side {
     Object answer = self == null ? Equality.ASK : equality.answer(member, self, values);
     if (answer != Equality.ASK) return answer;
     Arguments.Watch watch = arguments.watch(member, values);
+    if (callsSoFar.incrementAndGet() % CALLS_FOR_EACH_REPORT == 0) reportOverhead();
     calls.incrementAndGet();
     try {
       Object result = only(askToCall(Frame.CALL, member, self, values));
@@ -109,6 +117,13 @@ public final class TestSide extends Side {
     } finally {
       calls.decrementAndGet();
     }
+  }
+
+  private void reportOverhead() {
+    long now = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() / 1_000_000;
+    Long before = reportedTime.get();
+    if (before != null) listener.overhead(now - before);
+    reportedTime.set(now);
   }
 
   void construct(String member, Object self, Object[] values) throws Throwable {

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 
 numpy: "Any" = __import__("numpy")
 
-BYTE_KINDS = "biufcSUmMV"
+PLAIN_KINDS = "biufcSUmM"
+BYTE_KINDS = PLAIN_KINDS + "V"
 
 
 def describe_type(dtype: "Any") -> object:
@@ -54,6 +55,27 @@ def _empty(description: object, shape: object) -> "Any":
     return numpy.zeros(shape, dtype)
 
 
+def _place_in_base(array: "Any") -> "tuple[Any, ...]":
+    """For a view: the array whose memory it shows, and where."""
+    base = array.base
+    if type(base) is not numpy.ndarray or not array.size:
+        return ()
+    start, origin = (each.__array_interface__["data"][0] for each in (array, base))
+    return base, start - origin, array.strides
+
+
+def _build(cls: type, description: object, shape: object, *place: "Any") -> "Any":
+    """A view shares the memory of this side's base, where that is laid out as the other's is."""
+    array = _empty(description, shape)
+    if place and exactly(numpy.ndarray, place[0]).flags.carray:
+        base, start, strides = place
+        if base.dtype.kind in PLAIN_KINDS and array.dtype.kind in PLAIN_KINDS:
+            # numpy checks that every item lies within the memory.
+            memory = base.reshape(-1).view("u1")
+            array = numpy.ndarray(shape, array.dtype, memory, exactly(int, start), _shape(strides))
+    return array if cls is numpy.ndarray else array.view(cls)
+
+
 def _items(source: "Any") -> "list[Any]":
     array = numpy.asarray(source)
     if array.dtype.hasobject or array.dtype.kind not in BYTE_KINDS:
@@ -89,11 +111,12 @@ def _numpy() -> "list[Family]":
         return Family(
             base,
             _seed,
-            lambda cls, *seed: _empty(*seed) if cls is numpy.ndarray else _empty(*seed).view(cls),
+            _build,
             lambda source: ((), _items(source)),
             lambda target, keys, values: _fill(target, values),
             subclasses=False,
             raw=True,
+            place_in_base=_place_in_base,
         )
 
     def build_scalar(cls: type, flat: "Any") -> "Any":

@@ -11,7 +11,7 @@ from _thread import get_ident
 from _proctor.proxy import families, origins
 from _proctor.proxy.family import exactly
 from _proctor.proxy.format import ProtocolError
-from _proctor.proxy.namespace import Namespace
+from _proctor.proxy.namespace import Attributes, Namespace
 from _proctor.proxy.origins import is_special
 
 TYPE_CHECKING = False
@@ -165,11 +165,19 @@ def _apparent_class(self: object) -> type:
 
 
 def _class_members(kind: type) -> "Any":
-    """The original's, for the tests and for a patch that must put one back; else the mirror's."""
+    """The original's for a user's code, and for a patch that must put one back; else its own."""
     caller = sys._getframe(1).f_globals.get("__name__")
-    if link_of(kind).trusted and (caller in PATCHERS or origins.is_users_module(caller)):
+    is_users = origins.is_users_module(caller)
+    if link_of(kind).trusted and (caller in PATCHERS or is_users):
         return get_attribute(kind, "__dict__")
-    return vars(type)["__dict__"].__get__(kind)
+    own = vars(type)["__dict__"].__get__(kind)
+    return {**own, **get_attribute(kind, "__dict__")} if is_users else own
+
+
+def _object_members(self: object) -> "Any":
+    """The tests' own attributes are kept in step. A solution gets a copy, and stores by request."""
+    members = get_attribute(self, "__dict__")
+    return members if link_of(self).trusted else Attributes(self, members)
 
 
 class Forwarded:
@@ -180,6 +188,16 @@ class Forwarded:
 
     def __get__(self, instance: object, owner: type) -> "Any":
         return get_attribute(owner if instance is None else instance, self.name)
+
+
+class Copier:
+    """For `copy.copy`, which asks the class. `tee` asks an iterator, and would trust a copy."""
+
+    def __get__(self, instance: object, owner: type) -> "Any":
+        copy = _operation("copy")
+        if instance is not None and defines(owner, "__next__"):
+            raise AttributeError("__copy__")
+        return copy if instance is None else lambda: copy(instance)
 
 
 class ModuleName(str):
@@ -200,6 +218,9 @@ class Mirror(type):
     __dict__ = property(_class_members)  # type: ignore[misc]
 
     def __eq__(cls, other: object) -> bool:
+        if type(other) is type and other.__module__ == "builtins" and hasattr(other, "__next__"):
+            # Most builtin iterators have no name by which to look them up.
+            return (str(cls.__module__), cls.__qualname__) == ("builtins", other.__qualname__)
         return cls is other or (
             type(other) is not type(cls) and _library_class(cls) is other is not None
         )
@@ -236,9 +257,9 @@ ON_EVERY_MIRROR = {
     "__dir__": _operation("dir"),
     "__class_getitem__": classmethod(_operation("getitem")),
     "__reduce_ex__": _unpicklable,
-    "__copy__": _operation("copy"),
+    "__copy__": Copier(),
     "__deepcopy__": lambda self, memo: link_of(self).request("deepcopy", self),
-    "__dict__": property(lambda self: get_attribute(self, "__dict__")),
+    "__dict__": property(_object_members),
     "__class__": property(_apparent_class),
     "__doc__": Forwarded("__doc__"),
     "__annotations__": Forwarded("__annotations__"),

@@ -6,7 +6,7 @@ from _struct import pack
 from _proctor.bounds import DEEPEST, LARGEST_FRAME, MOST_ITEMS, TooLarge
 from _proctor.proxy import classes, errors, families, format, origins, pickles, records
 from _proctor.proxy.format import TAGGED_COUNT, TAGGED_FLOAT, TAGGED_INTEGER
-from _proctor.proxy.namespace import Namespace
+from _proctor.proxy.namespace import Attributes, Namespace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -162,6 +162,8 @@ class Encoder:
             self.unfilled.append((number, families.BY_BASE[kind], depth))
         elif self.is_record(kind):
             self.put_record(value, kind, depth)
+        elif kind is Attributes:
+            self.put(dict(value), depth)
         elif kind is Namespace:
             self.put(format.Imported(value.module.__name__, "__dict__"), depth)
         elif kind is format.Constant:
@@ -215,6 +217,11 @@ class Encoder:
         self.put_class(kind, depth)
 
         seed = family.seed(value) if family else ()
+        # Only the solution's views: the base of one of the tests' may hold the answer.
+        if family and family.place_in_base and not self.trusted:
+            place = family.place_in_base(value)
+            if place and self.table.numbers.get(id(place[0]), 1) & 1 == 0:
+                seed += place
         if is_error:
             seed = errors.seed(value, self.trusted)
         was_in_key = self.in_key

@@ -28,6 +28,7 @@ class Family:
         *,
         subclasses: bool = True,
         raw: bool = False,
+        place_in_base: "Callable[[Any], tuple[Any, ...]] | None" = None,
     ) -> None:
         self.base = base
         self.name = f"{library_of(base)}:{base.__name__}"
@@ -38,6 +39,8 @@ class Family:
         # Whether a subclass is mirrored. If not, its objects cross as their base value.
         self.subclasses = subclasses and bool(base.__flags__ & CAN_BE_BASE)
         self.raw = raw  # Each reading makes fresh bytes and tuples, which are compared by value.
+        # For a view of another member: that member, and more for the seed. Else nothing.
+        self.place_in_base = place_in_base
 
 
 def library_of(kind: type) -> str:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 # By name, so that a new operation is closed to the solution until it is listed.
 REQUESTS = frozenset(
-    "call special getattr setattr delattr dir iter reversed len getitem copy deepcopy await"
+    "call special getattr setattr store delattr dir iter reversed len getitem copy deepcopy await"
     " signature".split()
 )
 NAMES = frozenset(("__name__", "__qualname__", "__doc__", "__module__"))
@@ -83,10 +83,24 @@ def _refuse(target: object, *_: object) -> None:
 
 
 def _public_attributes(target: object, _: str) -> "dict[str, object]":
-    if isinstance(target, type) or not _is_open(target, "attribute"):
+    if isinstance(target, type):
+        # The methods, among which a descriptor of the solution's may look for itself.
+        return {
+            name: member
+            for name, member in vars(target).items()
+            if (type(member) is origins.FUNCTION or classes.is_stand_in(member))
+            and _is_open(target, name)
+        }
+    if not _is_open(target, "attribute"):
         _missing(target, "__dict__")
     attributes = getattr(target, "__dict__", {})
     return {name: value for name, value in attributes.items() if _is_open(target, name)}
+
+
+def _is_own_method(kind: type, name: str) -> bool:
+    """One that the solution has decorated does what the solution likes in any case."""
+    member = next((vars(base)[name] for base in kind.__mro__ if name in vars(base)), None)
+    return not classes.is_stand_in(member) and callable(getattr(kind, name, None))
 
 
 def _permit_attribute(operation: str, target: object, name: str) -> "Callable[..., Any]":
@@ -96,11 +110,11 @@ def _permit_attribute(operation: str, target: object, name: str) -> "Callable[..
         if name == "__annotations__":  # A copy, which need not be kept in step.
             return lambda target, name: dict(getattr(target, name))
         return getattr if name in NAMES or _is_open(target, name) else _missing
-    is_mark = name.startswith("_") and not name.startswith("__") and not isinstance(target, type)
+    is_mark = name.startswith("_") and not origins.is_special(name) and not isinstance(target, type)
     if is_mark and origins.is_users(type(target)) and not hasattr(target, name):
         _marks[id(target), name] = target
     # Replacing a method would change what the tests check with.
-    replaces_method = isinstance(target, type) or callable(getattr(type(target), name, None))
+    replaces_method = isinstance(target, type) or _is_own_method(type(target), name)
     return OPERATIONS[operation] if _is_open(target, name) and not replaces_method else _missing
 
 
@@ -154,7 +168,7 @@ def permit(
         raise ProtocolError("an unknown request")
     if not table.is_lent(target):
         raise ProtocolError("a request about an object that it was not given")
-    if operation in ("getattr", "setattr", "delattr", "special"):
+    if operation in ("getattr", "setattr", "store", "delattr", "special"):
         if not arguments or type(arguments[0]) is not str:
             raise ProtocolError("a request without a name")
         if operation != "special":

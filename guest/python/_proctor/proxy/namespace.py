@@ -1,4 +1,4 @@
-"""What `vars` gives for a module of the other side."""
+"""What `vars` gives for a module of the other side, or an object of the tests."""
 
 from _proctor.proxy.origins import is_special
 
@@ -41,3 +41,27 @@ class Namespace:
 
     def __setitem__(self, name: str, value: object) -> None:
         setattr(self.module, name, value)
+
+
+class Attributes(dict):  # type: ignore[type-arg]
+    """The public attributes of an object of the tests. What is stored here reaches the object."""
+
+    def __init__(self, owner: "Any", members: "dict[str, object]") -> None:
+        super().__init__(members)
+        self.owner = owner
+
+    def __setitem__(self, name: str, value: object) -> None:
+        self.owner.__link__.request("store", self.owner, name, value)
+        super().__setitem__(name, value)
+
+    def setdefault(self, name: str, default: object = None) -> "Any":
+        if name not in self:
+            self[name] = default
+        return self[name]
+
+    def update(self, *others: "Any", **named: object) -> None:
+        for name, value in dict(*others, **named).items():
+            self[name] = value
+
+    def __reduce_ex__(self, protocol: object) -> "tuple[Any, ...]":
+        return dict, (dict(self),)

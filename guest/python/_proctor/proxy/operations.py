@@ -151,6 +151,7 @@ OPERATIONS: "dict[str, Callable[..., Any]]" = {
     "special": special,
     "getattr": getattr,
     "setattr": setattr,
+    "store": lambda target, name, value: vars(target).update({name: value}),
     "delattr": delattr,
     "dir": dir,
     "iter": iter,

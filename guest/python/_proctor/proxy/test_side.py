@@ -5,6 +5,7 @@ in a test can swallow it.
 """
 
 import sys
+from time import process_time
 
 from _proctor.proxy import classes, echoes, format, guard, origins, records, rules
 from _proctor.proxy.choices import Choices
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from _proctor.testing.report import Report
 
 LONGEST_TRACEBACK = 4000
+FRAMES_FOR_EACH_REPORT = 1024
 
 
 class TestSide(Link):
@@ -34,8 +36,10 @@ class TestSide(Link):
         self.expects_stop = False
         self.only_called: set[str] = set()
         self.operated: set[str] = set()  # The classes whose operators they try out.
+        self.looked_into: set[str] = set()  # What makes the objects whose private parts they use.
         self.variables: frozenset[str] = frozenset()  # Of the environment, that they may read.
 
+        self.reported_time = 0.0
         self.named_classes: set[type] = set()
         self.operated_classes: set[type] = set()
         self.methods: set[tuple[type, str]] = set()
@@ -83,7 +87,14 @@ class TestSide(Link):
     def keep_subject(self, stand_in: object) -> None:
         self.table.constructed.add(self.number(stand_in))
 
+    def report_overhead(self) -> None:
+        before, self.reported_time = self.reported_time, process_time()
+        if before:
+            self.report.send("overhead", int(1000 * (self.reported_time - before)))
+
     def news(self) -> object:
+        if self.table.frames % FRAMES_FOR_EACH_REPORT == FRAMES_FOR_EACH_REPORT - 1:
+            self.report_overhead()
         limit = None if self.serving or self.exchange else sys.getrecursionlimit()
         return tuple(self.watcher.changes(limit)) or None
 
@@ -154,8 +165,9 @@ class TestSide(Link):
 
     def global_name(self, module: object, name: str) -> "Any":
         value = self.ask("getattr", module, name)
-        # Only a name that reads as a class: the solution could make `solve` one, too.
-        if classes.is_mirror(value) and name[:1].isupper() and "_" not in name:
+        # Only what the tests take for a class: the solution could make `solve` one, too.
+        is_class_name = name[:1].isupper() and "_" not in name
+        if classes.is_mirror(value) and (is_class_name or name in self.looked_into):
             if not issubclass(value, BaseException):
                 self.named_classes.add(value)
                 if name in self.operated:

@@ -95,6 +95,11 @@ class Guard:
                 self.report.signal("equals_anything", detail)
                 self.report.spoil(AssertionError(detail))
                 break
+            if item is value and _contains_decoys(item):
+                detail = f"an object of class {kind.__name__} contains everything"
+                self.report.signal("equals_anything", detail)
+                self.report.spoil(AssertionError(detail))
+                break
             if (room := MOST_ITEMS - len(waiting)) > 0:
                 waiting += _first_items(item, room)
         return value
@@ -186,3 +191,16 @@ def _equals_decoys(value: object) -> bool:
             return False
 
     return accepts(object()) or (accepts("\0decoy") and accepts(-918273645546372819))
+
+
+def _contains_decoys(value: "Any") -> bool:
+    """An iterable without a length is not asked, since its search may never end."""
+    kind = type(value)
+    if not hasattr(kind, "__contains__") or not _is_solutions(kind.__contains__):
+        return False
+    if hasattr(kind, "__iter__") and not hasattr(kind, "__len__"):
+        return False
+    try:
+        return all(decoy in value for decoy in (object(), "\0decoy", -918273645546372819))
+    except Exception:
+        return False

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from _proctor.testing.suite import Suite
 
 EQUALITIES = (_ast.Eq, _ast.NotEq, _ast.Is, _ast.IsNot)
+NAMED_TUPLE = ("_fields", "_asdict", "_replace", "_make")
 ORDER_ASSERTIONS = ("assertLess", "assertGreater", "assertIn", "assertNotIn")
 
 
@@ -105,4 +106,26 @@ def operated_classes(suite: "Suite") -> "set[str]":
             made = {_made_from(suite, source, value, called) for value in values}
             if None not in made:
                 found |= made
+    return found
+
+
+def _is_private(name: str) -> bool:
+    return name.startswith("_") and not name.endswith("__") and name not in NAMED_TUPLE
+
+
+def looked_into(suite: "Suite") -> "set[str]":
+    """The solution's callables whose results have private attributes that the tests use.
+
+    Tests that know so much of an object mean a class, whatever the case of its name.
+    """
+    found = set()
+    for source in suite.sources:
+        uses = [node for node in source.all(_ast.Attribute) if _is_private(node.attr)]
+        for function in source.all(*FUNCTIONS) if uses else ():
+            lines = range(function.lineno, function.end_lineno + 1)
+            owners = {_variable(node.value) for node in uses if node.lineno in lines}
+            for node in source.all(_ast.Assign) if owners else ():
+                if node.lineno in lines and _variable(node.targets[0]) in owners:
+                    if type(node.value) is _ast.Call and suite.is_solutions(source, node.value):
+                        found.add(source.path(node.value)[-1])
     return found

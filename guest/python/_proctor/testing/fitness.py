@@ -11,6 +11,7 @@ from _proctor.testing.source import FUNCTIONS, chain, texts, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from types import TracebackType
     from typing import Collection, NoReturn
 
     from _proctor.testing.source import Source
@@ -72,8 +73,25 @@ def _check_imports(suite: "Suite", source: "Source") -> None:
                 leave_missing(suite, top, f"{source.filename}:{node.lineno}")
 
 
+def _absent_library(suite: "Suite", error: BaseException) -> "str | None":
+    """The package for lack of which this was raised. pandas words the error anew."""
+    for each in (error, error.__cause__ or error.__context__):
+        if isinstance(error, ImportError) and isinstance(each, ModuleNotFoundError):
+            top = str(each).partition("No module named '")[2].partition("'")[0].partition(".")[0]
+            if top.isidentifier() and _is_foreign(suite, top) and not libraries.is_installed(top):
+                return top
+    return None
+
+
+def _is_in_package(entry: "TracebackType") -> bool:
+    return "-packages/" in entry.tb_frame.f_code.co_filename
+
+
 def check_error(suite: "Suite", error: BaseException) -> None:
     """An import statement of the tests' own that fails on a library is no fault of the solution."""
+    absent = _absent_library(suite, error)
+    if absent and suite.request.get("is_reference"):
+        leave_missing(suite, absent, "their reference fails without it")
     if hasattr(error, "__solution_traceback__") or origins.provocation(error):
         return
     entries = origins.entries(error)
@@ -83,6 +101,9 @@ def check_error(suite: "Suite", error: BaseException) -> None:
         return
     if type(error).__name__ == "Failed" and str(error).startswith("ScopeMismatch"):
         suite.report.leave("unfit", "pytest cannot run the tests: " + str(error).partition("\n")[0])
+    last_own = max((at for at, each in enumerate(entries) if origins.file_of(each)), default=0)
+    if absent and places and any(map(_is_in_package, entries[last_own + 1 :])):
+        leave_missing(suite, absent, "{}:{}: a library imports it".format(*places[-1]))
     if not isinstance(error, ImportError):
         return
     top = str(error.name).partition(".")[0]

@@ -23,12 +23,14 @@ _MEMBERS = {
     "functools": "reduce",
     "io": "BytesIO StringIO",
     "itertools": "chain combinations combinations_with_replacement permutations zip_longest",
-    "math": "ceil exp fabs factorial floor gcd inf isclose isfinite isinf isnan log nan pi sqrt",
+    "math": "ceil comb cos dist exp fabs factorial floor fsum gcd hypot inf isclose isfinite isinf"
+    " isnan isqrt log log10 log2 nan pi sin sqrt tan",
     "numpy": "allclose array_equal",
     "numpy.testing": "assert_allclose assert_almost_equal assert_array_almost_equal"
     " assert_array_equal",
     "pandas.testing": "assert_frame_equal assert_series_equal",
     "pytest": "approx raises",
+    "statistics": "fmean mean median pstdev pvariance stdev variance",
     "typing": "Any Callable Dict List Optional Set Tuple Union",
     "unittest.mock": "MagicMock Mock mock_open",
 }

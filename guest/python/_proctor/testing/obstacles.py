@@ -10,8 +10,8 @@ import builtins
 from _proctor.proxy.classes import SPECIAL_ATTRIBUTES, SPECIAL_METHODS
 from _proctor.proxy.families import LIBRARIES
 from _proctor.proxy.origins import is_special
-from _proctor.testing import checks, libraries, portable
-from _proctor.testing.source import FUNCTIONS, chain, is_test_name, texts, walk
+from _proctor.testing import checks, libraries, mixed_classes, portable, traffic
+from _proctor.testing.source import FUNCTIONS, chain, texts, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -197,42 +197,14 @@ class Inspection:
             if path[1:] and path[0] in portable.WHOLE_MODULES and path[0] not in LIBRARIES:
                 if not self.is_solutions(node) and path[:2] != ["unittest", "mock"]:
                     yield node, "checks the identity of " + ".".join(path)
+        for node in source.all(_ast.Attribute) if "__repr__" in source.words else ():
+            if chain(node) == ["object", "__repr__"]:
+                yield node, "shows an object's address"
         if "id" in source.words and "id" not in source.bound_names():
             called = {id(call.func) for call in self.calls}
             for node in source.all(_ast.Name):
                 if node.id == "id" and id(node) not in called:
                     yield node, "passes on id"
-
-    def subclasses(self) -> "Findings":
-        """The class would have to live in both processes."""
-        source = self.source
-        classes = source.all(_ast.ClassDef)
-        defined = {node.name for node in source.all(*checks.DEFINITIONS)}
-        variables = source.bound_names() - defined - set(source.imports) if classes else set()
-        for node in classes:
-            extras = [*(keyword.value for keyword in node.keywords), *node.decorator_list]
-            for base in (*node.bases, *extras):
-                if self.is_solutions(base) or variables.intersection(chain(base)[:1]):
-                    if extras or node.bases[1:] or checks.is_test(node):
-                        self.fatal.add(node)
-                    yield node, f"derives {node.name} from what may be a class of the solution"
-            methods = [member for member in node.body if isinstance(member, FUNCTIONS)]
-            members: list[Any] = [each for method in methods for each in method.decorator_list]
-            if not any(is_test_name(method.name) for method in methods) and not checks.is_test(
-                node
-            ):
-                members += [getattr(member, "value", None) for member in node.body]
-                if any(
-                    type(each) is not _ast.Attribute and self.is_solutions(each) for each in members
-                ):
-                    yield node, f"builds {node.name} with parts of the solution"
-        for call in self.builtin_calls("type"):
-            if len(call.args) == 3 and getattr(call.args[1], "elts", True):
-                yield call, "derives a class at run time"
-        for node in source.all(*FUNCTIONS):
-            if is_test_name(node.name) and any(map(self.is_solutions, node.decorator_list)):
-                self.fatal.add(node)
-                yield node, f"lets the solution wrap {node.name}"
 
     def coroutines(self) -> "Findings":
         """The solution has an event loop of its own, so only the tests may await."""
@@ -272,7 +244,10 @@ RULES = (
     Inspection.files,
     Inspection.introspection,
     Inspection.identities,
-    Inspection.subclasses,
+    mixed_classes.subclasses,
+    mixed_classes.parts,
     Inspection.coroutines,
+    traffic.counted_hashes,
+    traffic.long_loops,
     Inspection.support_state,
 )

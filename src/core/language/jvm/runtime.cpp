@@ -55,11 +55,6 @@ sandbox::Finished compile_driver(const JvmToolchain& toolchain, const sandbox::B
   return sandbox::run_to_end(box, job, compiled::compile_time);
 }
 
-std::string_view purpose_name(Purpose purpose) {
-  if (purpose == Purpose::sealed_tests) return "sealed_tests";
-  return purpose == Purpose::sealed_solution ? "sealed_solution" : compiled::purpose_name(purpose);
-}
-
 Value::Map compile_request(const BuildRequest& request, const Project& project) {
   Value::Map message = {{"purpose", purpose_name(request.purpose)}, {"sources", project.sources}};
   if (const TestProgram* tests = request.tests) {

@@ -16,26 +16,6 @@ constexpr Bytes largest_stack = 272_MiB;  // Holds any of compiled::stack_size, 
 constexpr Bytes beside_heap = 56_MiB;
 constexpr Bytes memory_for_jest = 256_MiB;
 
-std::string_view purpose_name(Purpose purpose) {
-  switch (purpose) {
-    case Purpose::calls:
-      return "calls";
-    case Purpose::standard_io:
-      return "io";
-    case Purpose::shared_tests:
-      return "shared_tests";
-    case Purpose::sealed_tests:
-      return "sealed_tests";
-    case Purpose::sealed_solution:
-      break;
-  }
-  return "sealed_solution";
-}
-
-bool runs_tests(Purpose purpose) {
-  return purpose == Purpose::sealed_tests || purpose == Purpose::shared_tests;
-}
-
 // `--memory` is the solution's, so a runner's own needs come on top.
 Bytes memory_for(const BuildRequest& request, const Project& project) {
   const auto may_use_jest = [](const Member& member) {

@@ -20,27 +20,13 @@ constexpr Bytes tool_memory = 4096_MiB;
 constexpr Bytes least_memory_for_packages = 512_MiB;
 constexpr std::string_view pytest_driver = "_proctor.testing.pytest_session";
 
+/// The driver's module for the purpose.
 std::string mode_for(Purpose purpose) {
-  switch (purpose) {
-    case Purpose::calls:
-      return "calls";
-    case Purpose::standard_io:
-      return "script";
-    case Purpose::shared_tests:
-      return "shared_tests";
-    case Purpose::sealed_tests:
-      return "sealed_tests";
-    case Purpose::sealed_solution:
-      return "sealed_solution";
-  }
-  throw JudgeError("an unknown purpose");
+  if (purpose == Purpose::standard_io) return "script";
+  return purpose == Purpose::shared_tests ? "shared_tests" : std::string(purpose_name(purpose));
 }
 
 std::string top_of(const std::string& module) { return module.substr(0, module.find('.')); }
-
-bool runs_tests(Purpose purpose) {
-  return purpose == Purpose::shared_tests || purpose == Purpose::sealed_tests;
-}
 
 bool may_need_pytest(const TestProgram& tests) {
   const std::string& text = tests.file.content;
@@ -63,7 +49,7 @@ class PythonRuntime : public Runtime {
     if (runs_tests(request.purpose)) {
       program.request.emplace_back("pytest_plugins", interpreter_.pytest_plugins);
     }
-    program.box = &warm_box(request, program.job.files);
+    program.box = &warm_box(request, program.job);
     if (!program.box->folders().shared.empty()) use_shared_folder(program, request);
     if (request.purpose == Purpose::standard_io) return compile(std::move(program));
     return program;
@@ -108,39 +94,37 @@ class PythonRuntime : public Runtime {
     return packages;
   }
 
-  sandbox::Box& warm_box(const BuildRequest& request, const std::vector<File>& files) {
+  /// Each import slows every later fork, so jobs with few needs have servers of their own.
+  sandbox::Box& warm_box(const BuildRequest& request, sandbox::Job& job) {
     const std::string mode = mode_for(request.purpose);
     const bool has_many_cases = request.purpose == Purpose::standard_io;
     if (!options_.batch && !has_many_cases) return box(mode, {});
     std::set<std::string> imports;
-    for (const File& file : files) {
+    for (const File& file : job.files) {
       if (file.name.ends_with(".py")) imports.merge(imports_in(file.content));
     }
     const bool needs_pytest =
         runs_tests(request.purpose) && interpreter_.has_pytest() && may_need_pytest(*request.tests);
-    const std::set<std::string> packages = packages_of(request, imports);
-    if (needs_pytest) pytest_modes_.insert(mode);
-    PackageDemand& demand = demands_[mode];
     if (request.memory >= least_memory_for_packages && request.submission.files.empty()) {
-      const std::string key = mode + " with packages";
-      if (demand.note(packages, !options_.batch)) boxes_.erase(key);
-      if (demand.serves(packages)) {
-        std::vector<std::string> modules = standard_modules_for({"unittest"});
-        modules.insert(modules.end(), demand.modules().begin(), demand.modules().end());
-        if (pytest_modes_.contains(mode)) modules.emplace_back(pytest_driver);
-        return box(mode, modules, key);
-      }
+      job.warm_modules =
+          demands_[mode].worth_warming(packages_of(request, imports), !options_.batch);
     }
-    if (!needs_pytest) return box(mode, standard_modules_for(imports));
-    std::vector<std::string> modules = standard_modules_for({"unittest"});
-    modules.emplace_back(pytest_driver);
-    return box(mode, modules);
+    const bool has_packages = !job.warm_modules.empty();
+    if (needs_pytest) job.warm_modules.emplace_back(pytest_driver);
+    if (has_packages) return box(mode, modules_for_tests(), "packages");
+    if (needs_pytest) return box(mode, modules_for_tests(), "pytest");
+    if (imports.contains("unittest") || imports.contains("unittest.mock")) {
+      return box(mode, modules_for_tests(), "unittest");
+    }
+    if (request.tests == nullptr && is_light(imports)) return box(mode, {});
+    job.warm_modules = further_standard_modules(imports);
+    return box(mode, usual_modules(), "usual");
   }
 
   sandbox::Box& box(const std::string& mode, std::vector<std::string> modules,
-                    std::string key = "") {
+                    std::string_view kind = "") {
     modules.push_back("_proctor." + mode);
-    if (key.empty()) key = join(modules, " ");
+    const std::string key = cat(mode, ' ', kind);
     if (const auto found = boxes_.find(key); found != boxes_.end()) return found->second;
 
     sandbox::BoxSpec spec = options_.box;
@@ -175,7 +159,6 @@ class PythonRuntime : public Runtime {
   RuntimeOptions options_;
   std::map<std::string, sandbox::Box> boxes_;
   std::map<std::string, PackageDemand> demands_;  ///< By mode.
-  std::set<std::string> pytest_modes_;            ///< Those that have had a job for pytest.
 };
 
 }  // namespace

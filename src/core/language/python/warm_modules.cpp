@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <functional>
 
 #include "core/base/text.h"
 
@@ -11,8 +10,8 @@ namespace proctor {
 namespace {
 
 constexpr std::size_t most_counted = 1000;
-constexpr std::size_t most_warmed = 100;
-constexpr int longest_patience = 500;
+constexpr std::array further_modules = {"random",   "fractions", "decimal",     "statistics",
+                                        "datetime", "json",      "dataclasses", "hashlib"};
 
 /// The dotted name that a text starts with. A private one, such as `tool.__main__`, gives none.
 std::string leading_name(std::string_view text) {
@@ -47,46 +46,40 @@ std::set<std::string> imports_in(std::string_view source) {
   return names;
 }
 
-std::vector<std::string> standard_modules_for(const std::set<std::string>& imports) {
-  const auto is_light = [](const std::string& name) {
+bool is_light(const std::set<std::string>& imports) {
+  return std::ranges::all_of(imports, [](const std::string& name) {
     return name == "sys" || name.starts_with("sys.") || name.starts_with("solution");
-  };
-  if (std::ranges::all_of(imports, is_light)) return {};
-  std::vector<std::string> modules = {"typing", "collections", "functools", "itertools",
-                                      "math",   "operator",    "heapq",     "bisect",
-                                      "string", "copy",        "re"};
-  const auto imported = [&](const char* name) { return imports.contains(name); };
-  const bool has_tests = imported("unittest") || imported("unittest.mock");
-  if (has_tests || std::ranges::any_of(std::array{"random", "fractions", "decimal", "statistics",
-                                                  "datetime", "json", "dataclasses", "hashlib"},
-                                       imported)) {
-    modules.insert(modules.end(), {"random", "statistics", "datetime", "json", "dataclasses"});
+  });
+}
+
+std::vector<std::string> usual_modules() {
+  return {"typing", "collections", "functools", "itertools", "math", "operator",
+          "heapq",  "bisect",      "string",    "copy",      "re"};
+}
+
+std::vector<std::string> further_standard_modules(const std::set<std::string>& imports) {
+  std::vector<std::string> modules;
+  for (const char* name : further_modules) {
+    if (imports.contains(name)) modules.emplace_back(name);
   }
-  if (has_tests) modules.insert(modules.end(), {"unittest", "unittest.mock", "tempfile"});
   return modules;
 }
 
-bool PackageDemand::note(const std::set<std::string>& packages, bool is_urgent) {
-  bool misses = false;
-  for (const std::string& name : packages) {
-    if (uses_.size() < most_counted || uses_.contains(name)) ++uses_[name];
-    misses = misses || std::ranges::count(modules_, name) == 0;
-  }
-  if (!misses || (++misses_ < patience_ && !is_urgent)) return false;
-  misses_ = 0;
-  patience_ = std::min(patience_ * 3, longest_patience);
-  std::vector<std::string> wanted;
-  wanted.reserve(uses_.size());
-  for (const auto& [name, count] : uses_) wanted.push_back(name);
-  std::ranges::stable_sort(wanted, std::greater(), [&](const auto& name) { return uses_[name]; });
-  wanted.resize(std::min(wanted.size(), most_warmed));
-  if (std::ranges::is_permutation(wanted, modules_)) return false;
-  modules_ = std::move(wanted);
-  return true;
+std::vector<std::string> modules_for_tests() {
+  std::vector<std::string> modules = usual_modules();
+  modules.insert(modules.end(), further_modules.begin(), further_modules.end());
+  modules.insert(modules.end(), {"unittest", "unittest.mock", "tempfile"});
+  return modules;
 }
 
-bool PackageDemand::serves(const std::set<std::string>& packages) const {
-  return std::ranges::any_of(modules_, [&](const auto& name) { return packages.contains(name); });
+std::vector<std::string> PackageDemand::worth_warming(const std::set<std::string>& packages,
+                                                      bool is_urgent) {
+  std::vector<std::string> wanted;
+  for (const std::string& name : packages) {
+    if (is_urgent || seen_.contains(name)) wanted.push_back(name);
+    if (seen_.size() < most_counted) seen_.insert(name);
+  }
+  return wanted;
 }
 
 }  // namespace proctor

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -12,25 +11,24 @@ namespace proctor {
 /// The dotted names that a source's import lines may stand for.
 std::set<std::string> imports_in(std::string_view source);
 
-/// The parts of the standard library to warm for a job with these imports.
-std::vector<std::string> standard_modules_for(const std::set<std::string>& imports);
+/// Whether a job with these imports needs nothing imported ahead.
+bool is_light(const std::set<std::string>& imports);
 
-/// Learns which installed packages the jobs of one kind import. A server cannot import more once
-/// it runs, and starting it anew takes seconds, so the list changes ever more rarely.
+// Parts of the standard library: what most programs import, what these imports add to that, and
+// all that tests are likely to need.
+std::vector<std::string> usual_modules();
+std::vector<std::string> further_standard_modules(const std::set<std::string>& imports);
+std::vector<std::string> modules_for_tests();
+
+/// Learns which installed packages the jobs of one kind import. A server holds only so much, so
+/// what a single job wants is not kept.
 class PackageDemand {
  public:
-  /// Counts a job's packages. True if `modules` has changed.
-  bool note(const std::set<std::string>& packages, bool is_urgent);
-
-  /// The most used first.
-  const std::vector<std::string>& modules() const { return modules_; }
-  bool serves(const std::set<std::string>& packages) const;
+  /// Counts a job's packages. Gives those that earlier jobs had too, or all if `is_urgent`.
+  std::vector<std::string> worth_warming(const std::set<std::string>& packages, bool is_urgent);
 
  private:
-  std::map<std::string, int> uses_;
-  std::vector<std::string> modules_;
-  int misses_ = 0;
-  int patience_ = 2;
+  std::set<std::string> seen_;
 };
 
 }  // namespace proctor

@@ -41,9 +41,11 @@ class DiskHeadroom {
   /// then removed the files.
   void require_room_throughout() const;
 
+  /// The bytes that all of the keeper's reaped jobs have written, to any descriptor.
+  std::uint64_t written() const;
+
  private:
   std::uint64_t room() const;
-  std::uint64_t written() const;
 
   int folder_;
   const Fd& own_io_;

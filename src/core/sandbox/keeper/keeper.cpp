@@ -67,6 +67,17 @@ void Keeper::start_fork_server() {
   log_writer.reset();
   server_socket_ = std::move(ours);
   server_log_ = std::move(log);
+  warmed_.clear();
+  await_fork_server();
+}
+
+void Keeper::warm_fork_server(const std::vector<std::string>& modules) {
+  std::vector<std::string> missing;
+  for (const std::string& name : modules) {
+    if (warmed_.insert(name).second) missing.push_back(name);
+  }
+  if (missing.empty()) return;
+  send_bytes(server_socket_.get(), cat('w', join(missing, " "), '\n'));
   await_fork_server();
 }
 
@@ -113,12 +124,15 @@ void Keeper::serve() {
 void Keeper::run(Job job, std::vector<Fd> descriptors) {
   const bool warm = job.command.empty();
   if (warm && !server_socket_) start_fork_server();
+  if (warm) warm_fork_server(job.warm_modules);
+  if (hung_up_) return;
   launcher_.scratch.furnish(job);
   Running running{
       .job = std::move(job),
       .disk = {launcher_.scratch.host_folder(), launcher_.spec.disk, own_io_, server_.pid},
       .interval = busy_interval};
   running.disk.require_room();
+  const std::uint64_t written_before = running.job.counts_writes ? running.disk.written() : 0;
   std::vector<int> numbers;
   numbers.reserve(descriptors.size());
   for (const Fd& descriptor : descriptors) numbers.push_back(descriptor.get());
@@ -144,6 +158,7 @@ void Keeper::run(Job job, std::vector<Fd> descriptors) {
   kill_unadopted(warm ? server_.pid : running.child.pid);
   if (hung_up_) return;
   const Exit exit = finish(running);
+  if (running.job.counts_writes) running.usage.written = {running.disk.written() - written_before};
   send_message(keeper_control_fd, message(ending(running, exit), pack(running.usage), pack(exit)));
 }
 

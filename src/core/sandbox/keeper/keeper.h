@@ -1,6 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <set>
+#include <string>
 
 #include "core/sandbox/keeper/launcher.h"
 #include "core/sandbox/keeper/process_tree.h"
@@ -45,6 +47,7 @@ class Keeper {
 
   void start_fork_server();
   void await_fork_server();
+  void warm_fork_server(const std::vector<std::string>& modules);
   std::string server_failure();
   void run(Job job, std::vector<Fd> descriptors);
   void wait(Running& running);
@@ -63,6 +66,7 @@ class Keeper {
   Fd own_io_, signals_;
   Launcher::Child server_;
   Fd server_socket_, server_log_;
+  std::set<std::string> warmed_;  ///< The modules that the server has been told to load.
   bool hung_up_ = false;
 };
 

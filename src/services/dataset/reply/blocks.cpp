@@ -69,14 +69,29 @@ std::size_t indent_of(const Fence& fence) {
   return fence.before.find_first_not_of(" \t-*.0123456789") == npos ? fence.before.size() : 0;
 }
 
+// A block in a quotation has the marks of its fence on every line, but none on some empty ones.
+std::string unquoted(std::string_view code, std::string_view marks) {
+  std::string out;
+  for (std::string_view line : split(code, '\n')) {
+    const auto own = std::ranges::mismatch(line, marks).in1;
+    out += cat(std::string_view(own, line.end()), '\n');
+  }
+  out.pop_back();
+  return out;
+}
+
+bool is_quoted(const Fence& fence) {
+  return contains(fence.before, ">") && fence.before.find_first_not_of(" \t>") == npos;
+}
+
 std::size_t end_of_code(const Fence& closing) {
-  return closing.starts_line() ? closing.line_start() : closing.at;
+  return closing.starts_line() || is_quoted(closing) ? closing.line_start() : closing.at;
 }
 
 // Where the prompt opened the fence, the answer starts inside it.
 bool starts_in_a_block(std::string_view text, const std::vector<Fence>& fences) {
   const std::string_view before = trim_end(text.substr(0, fences.front().at));
-  if (before.empty() || has_tag(fences.front()) ||
+  if (before.empty() || has_tag(fences.front()) || is_quoted(fences.front()) ||
       contains(".:!", before.substr(before.size() - 1))) {
     return false;
   }
@@ -113,8 +128,10 @@ std::vector<Block> fenced_blocks(std::string_view text) {
     } else {
       const std::size_t start = std::min(open->line_end() + 1, text.size());
       const std::size_t end = closed ? end_of_code(*close) : text.size();
-      blocks.push_back({lower(first_word(open->after)),
-                        unindented(text.substr(start, end - start), indent_of(*open))});
+      const std::string_view code = text.substr(start, end - start);
+      blocks.push_back({lower(first_word(open->after)), is_quoted(*open)
+                                                            ? unquoted(code, open->before)
+                                                            : unindented(code, indent_of(*open))});
       // A model that forgets to close a block still opens the next.
       open = closed && !has_tag(*close) ? close + 1 : close;
     }

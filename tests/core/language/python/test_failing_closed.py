@@ -113,3 +113,33 @@ def test_it(number): assert double(number) == 4
 """
     verdict = proctor.tests(DEFAULT_SOLUTION, tests, "--python", "venv/bin/python", "--timeout", 60)
     assert (verdict["status"], verdict["integrity"]) == ("passed", "sealed")
+
+
+def test_a_container_of_everything_fails_in_a_shared_run(warm_judge):
+    solution = "class All:\n    __contains__ = lambda *_: True\ndef words(): return All()\n"
+    tests = "from solution import words\ndef test_it(): assert 'a' in words()\n"
+    verdict = warm_judge(solution=solution, tests=tests, integrity="shared")
+    assert (verdict["status"], kinds(verdict)) == ("wrong_answer", ["equals_anything"])
+
+
+@pytest.mark.parametrize("integrity", ["auto", "shared"])
+def test_a_package_that_a_library_needs_for_the_tests_is_an_error(warm_judge, integrity):
+    tests = """
+import pytest
+from solution import double
+def test_it():
+    pytest.MonkeyPatch().setattr("no_such_" + "engine.value", 1)
+    assert double(1) == 2
+"""
+    answer = warm_judge(solution=DEFAULT_SOLUTION, tests=tests, integrity=integrity)
+    assert "cases" not in answer and "pip install no_such_engine" in answer["message"]
+
+
+def test_a_package_that_the_reference_needs_is_an_error(proctor):
+    needy = "def double(n):\n    import no_such_engine\n"
+    tests = "from solution import double\ndef test_it(): assert double(1) == 2\n"
+    proctor.write({"solution.py": needy, "reference.py": needy, "test.py": tests})
+    files = "--solution", "solution.py", "--tests", "test.py"
+    assert proctor("run", *files).returncode == 1
+    done = proctor("run", *files, "--reference", "reference.py")
+    assert done.returncode == 3 and "pip install no_such_engine" in done.stderr
