@@ -52,8 +52,17 @@ def eval_command(
     return [str(word) for word in words]
 
 
-def proctor(bench: Bench, problems: Path, samples: Path, python: object = None) -> Outcome:
+def proctor(
+    bench: Bench,
+    problems: Path,
+    samples: Path,
+    python: object = None,
+    peak_into: Path | None = None,
+) -> Outcome:
+    """`peak_into` gets the peak of its largest process, in KiB."""
     command = eval_command(bench, problems, samples, bench.jobs, python)
+    if peak_into:
+        command[:0] = ["time", "--format=%M", f"--output={peak_into}"]
     seconds = bench.run(*command, env=environment(bench))
     results = read_lines(bench.folder / "results.jsonl")
     if any(result["integrity"] != "sealed" for result in results):

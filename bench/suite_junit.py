@@ -78,7 +78,7 @@ class RealRunner:
             "-ea",
             "-cp",
             f"out:{path}",
-            "org.junit.platform.console.ConsoleLauncher",
+            CONSOLE,
         ]
         scan = [
             "execute",
@@ -133,7 +133,7 @@ def measure_track(bench: Bench, language: str) -> tuple[Row, str]:
     rates = [f"{each:.3g} a second" for each in (rate, cold)]
     counts = [len(exercises), len(exercises) - len(failing), sealed, len(passing), wrong]
     return (
-        Row(work, rates[0], "a cold compile and run", rates[1], rate / cold, 3),
+        Row(work, rates[0], "a cold compile and run", rates[1], rate / cold, 3, in_chart=True),
         f"| {repository} | {' | '.join(map(str, counts))} |",
     )
 

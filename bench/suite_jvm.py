@@ -71,9 +71,7 @@ def batch(bench: Bench, language: str) -> Row:
     cold = len(few) / (time.perf_counter() - began)
     work = f"{language.title()}, {len(rows)} samples"
     rates = [f"{rate:.3g} a second" for rate in (ours.rate, cold)]
-    return Row(
-        work, rates[0], "a cold compile and run", rates[1], ours.rate / cold, 5, in_chart=True
-    )
+    return Row(work, rates[0], "a cold compile and run", rates[1], ours.rate / cold, 5)
 
 
 def many_cases(bench: Bench) -> Row:

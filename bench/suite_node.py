@@ -1,6 +1,6 @@
 """The JavaScript and TypeScript exercises of two public suites, beside plain jest.
 
-PROCTOR_BENCH_SAMPLE=N takes only N exercises of each.
+PROCTOR_ROWS=N takes only N exercises of each.
 """
 
 from __future__ import annotations
@@ -77,7 +77,7 @@ def judge(bench: Bench, track: Path, exercises: list[Path], kind: str) -> tuple[
 
 def compare(bench: Bench, title: str, track: Path, packages: Path) -> tuple[Row, str]:
     exercises = sorted(path.parent.parent for path in track.glob("exercises/*/*/.meta/config.json"))
-    exercises = exercises[: int(os.environ.get("PROCTOR_BENCH_SAMPLE", len(exercises)))]
+    exercises = exercises[: int(os.environ.get("PROCTOR_ROWS", len(exercises)))]
     references, seconds = judge(bench, track, exercises, "reference")
     starters, _ = judge(bench, track, exercises, "starter")
     with ThreadPoolExecutor(bench.jobs) as pool:

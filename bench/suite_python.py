@@ -31,7 +31,7 @@ def line(work: str, total: int, same: int, sealed: int, remark: str) -> str:
 
 
 def kodcode_line(bench: Bench) -> str:
-    python = cold_python.interpreter(bench, "pytest", "numpy")
+    python = cold_python.interpreter(bench, "pytest", "numpy", "scipy")
     trials = kodcode.trials(bench)
     _, results = kodcode.judge(bench, python, trials, [each.solution for each in trials])
     differences: Counter[str] = Counter()
@@ -99,7 +99,7 @@ def package_line(bench: Bench, requirement: str, tests: list[str]) -> str:
     theirs = pytest_outcomes(python, project, tests)
     trusted = [word for path in (*tests, "pyproject.toml") for word in ("--tests", path)]
     command = [bench.program, "run", "--solution", ".", *trusted, "--python", python]
-    flags = ["--timeout", "120", "--memory", "2G", "--json"]
+    flags = ["--timeout", "60", "--memory", "2G", "--json"]
     done = subprocess.run([*map(str, command), *flags], cwd=project, capture_output=True)
     cases = json.loads(done.stdout)["cases"]
     same = 0

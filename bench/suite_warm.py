@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import random
+
 import cold_python
 import judges
 import kodcode
@@ -10,7 +12,8 @@ from judges import Outcome
 from suite_eval import compare
 
 BIGCODEBENCH = "bigcodebench/BigCodeBench-part.jsonl.gz"
-SCIENCE = "numpy pandas scipy scikit-learn matplotlib seaborn pytz".split()
+COLD_TRIALS = 300
+SCIENCE = "numpy pandas scipy scikit-learn matplotlib seaborn pytz openpyxl".split()
 
 
 def kodcode_row(bench: Bench) -> Row:
@@ -26,10 +29,12 @@ def kodcode_row(bench: Bench) -> Row:
         for each, result in zip(trials, results)
         if result["status"] in ends and "Timed Out" not in each.recorded
     ]
+    random.Random(0).shuffle(trials)
     seconds, results = kodcode.judge(bench, python, trials, [each.solution for each in trials])
     ours = Outcome(seconds, [result["passed"] for result in results])
     trees = [{"solution.py": each.solution, "test_solution.py": each.tests} for each in trials]
-    theirs = cold_python.run_each(bench, [python, "-m", "pytest", "-x", "-q"], trees)
+    # A cold run costs about the same each time, so its rate is taken from the first of them.
+    theirs = cold_python.run_each(bench, [python, "-m", "pytest", "-x", "-q"], trees[:COLD_TRIALS])
     return compare("KodCode's samples that end", ours, "a cold `pytest` each", theirs, 15)
 
 

@@ -59,8 +59,11 @@ Estimate estimate_difference(std::span<const double> differences) {
   const double mean = mean_of(differences);
   if (differences.size() == 1) return {mean, -1, 1};
   const auto count = static_cast<double>(differences.size());
-  const double half = t_percentile(differences.size() - 1) *
-                      std::sqrt(squared_deviations(differences, mean) / (count - 1) / count);
+  // A few equal differences prove little, so the spread is at least that of half a problem won and
+  // half a problem lost.
+  const double spread = std::max(squared_deviations(differences, mean), 1 + mean * mean);
+  const double half =
+      t_percentile(differences.size() - 1) * std::sqrt(spread / (count - 1) / count);
   return {mean, std::max(mean - half, -1.0), std::min(mean + half, 1.0)};
 }
 

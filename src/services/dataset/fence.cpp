@@ -19,7 +19,8 @@ using reply::Outline;
 
 /// How likely a block is to be the answer. An earlier member outweighs all later ones.
 struct Rank {
-  bool in_no_other_language, defines_entry_point, not_marked_as_text, stands_alone, is_whole;
+  bool in_no_other_language, has_body, defines_entry_point, not_marked_as_text, stands_alone,
+      is_whole;
   bool is_code, marked_as_ours;
   auto operator<=>(const Rank&) const = default;
 };
@@ -44,6 +45,13 @@ bool borrows(const Outline& block, const Names& elsewhere) {
   });
 }
 
+// A signature that a reply repeats after its answer.
+bool is_stub(std::string_view code, const Outline& block) {
+  code = trim(code);
+  return !block.returns && block.used.empty() && block.assigned.empty() &&
+         (code.ends_with(':') || code.ends_with("...") || code.ends_with(" pass"));
+}
+
 bool is_indented(std::string_view code) {
   const std::size_t first = code.find_first_not_of(" \t\r\n");
   return first != std::string_view::npos && first > 0 && code[first - 1] != '\n';
@@ -64,6 +72,7 @@ const Block& best_block(const std::vector<Block>& blocks, const Language& langua
     const Rank rank{
         .in_no_other_language =
             allowed == Languages::any || tagged == nullptr || tagged->name == language.name,
+        .has_body = !is_stub(block.code, outline),
         .defines_entry_point = std::ranges::any_of(
             names, [&](const std::string& name) { return outline.defined.contains(name); }),
         .not_marked_as_text = block.tag.empty() || tagged != nullptr,

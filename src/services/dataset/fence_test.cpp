@@ -34,6 +34,8 @@ TEST(CodeIn, FindsTheFunctionWithAndWithoutItsName) {
            cat("Use \"\"\" for docs, and ``` for code.\n", fenced(right)),
            "> ```python\n> def add(a, b):\n>     return a + b\n>\n> ```\n",
            "Like so\n\n>> ```\n>> def add(a, b):\n>>     return a + b\n>> ```",
+           fenced(right) + "Its signature is\n" + fenced("def add(a, b):"),
+           fenced(right) + fenced("def add(a: int, b: int) -> int: ..."),
            cat("~~~py\n", right, "\n~~~"),
            cat("```python\n", fenced(right)),
            cat(right, "\n```\nUse it so:\n", fenced("print(add(1, 2))")),

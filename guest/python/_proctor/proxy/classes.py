@@ -113,7 +113,11 @@ def _equal(self: object, other: object) -> "Any":
 
 def _not_equal(self: "Any", other: object) -> "Any":
     equal = self.__eq__(other)
-    return equal if equal is NotImplemented else not equal
+    if equal is NotImplemented:
+        return equal
+    if defines(type(self), "__ne__") and is_stand_in(other) and link_of(self).coder != get_ident():
+        link_of(self).check_inequality(self, other, bool(equal))
+    return not equal
 
 
 def _forwarder(name: str) -> "Any":
@@ -290,6 +294,8 @@ def describe(kind: type) -> "tuple[Any, ...]":
             (disabled if member is None else defined).append(name)
         elif type(name) is str and not name.startswith("_") and hasattr(base, name):
             defined.append(name)
+    if "__array_interface__" in kind.__dict__ and "__array__" not in defined:
+        defined.append("__array__")
     names = kind.__name__, kind.__qualname__, str(kind.__module__)
     checks = type(kind).__instancecheck__ is not type.__instancecheck__ and origins.is_users(kind)
     metaclass = hasattr(type(kind), "__iter__"), checks

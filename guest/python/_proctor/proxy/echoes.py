@@ -126,10 +126,19 @@ def _output(name: object, text: object) -> None:
     getattr(sys, str(name)).write(exactly(str, text))
 
 
+def _caller() -> "tuple[str, int]":
+    frame: Any = sys._getframe(1)
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("_proctor"):
+        frame = frame.f_back
+    return frame.f_code.co_filename, frame.f_lineno
+
+
 def _warning(message: object, filename: "Any", line: "Any") -> None:
     if not issubclass(type(message), Warning):
         raise ProtocolError("a warning that is none")
     if "warnings" in sys.modules:
+        if "_proctor" in exactly(str, filename):  # Its `stacklevel` means the caller.
+            filename, line = _caller()
         registry = _warned.setdefault(exactly(str, filename), {})
         warn = sys.modules["warnings"].warn_explicit
         warn(message, type(message), filename, exactly(int, line), registry=registry)

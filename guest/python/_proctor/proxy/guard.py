@@ -28,7 +28,12 @@ OPEN_LIBRARIES = frozenset(
     ("_io", "io", "random", "queue", "_queue", "threading", "_thread", "re", "collections")
     + ("_csv", "csv", "_hashlib", "_struct", "http", "calendar", "ipaddress", "urllib.parse")
     + ("tempfile", "sqlite3", "argparse", "configparser", "string", "textwrap", "zipfile", "gzip")
-    + ("numpy.random", "scipy", "sklearn", "xml.etree")
+    + ("numpy.random", "scipy", "sklearn", "xml", "ast", "_ast", "email", "html", "json", "hmac")
+    + ("urllib.error", "difflib", "graphlib", "shlex", "statistics", "time", "bz2", "lzma")
+)
+# In libraries whose other objects lead to frames, files or processes.
+OPEN_CLASSES = frozenset(
+    ("CompletedProcess", "LogRecord", "Future", "TarInfo", "DirEntry", "stat_result")
 )
 HANDLING = frozenset(("level", "handle"))
 RESUMING = frozenset(("send", "throw", "close", "asend", "athrow", "aclose"))
@@ -70,6 +75,8 @@ def _is_open(target: object, name: str) -> bool:
         return False
     if kind.__module__ == "builtins":
         return kind is origins.FUNCTION or name in RESUMING
+    if kind.__name__ in OPEN_CLASSES:
+        return True
     parts = kind.__module__.split(".")
     return parts[0] in OPEN_LIBRARIES or ".".join(parts[:2]) in OPEN_LIBRARIES
 

@@ -88,6 +88,9 @@ class Link:
     def special(self, target: object, name: str, arguments: "tuple[Any, ...]") -> "Any":
         return self.request("special", target, name, *arguments)
 
+    def check_inequality(self, target: object, other: object, are_equal: bool) -> None:
+        """For a `!=` that is worked out from `==`, though the object's class has its own."""
+
     def twin(self, name: "str | None") -> "type | None":
         """The solution's own class that takes the place of one of the tests'."""
         return None

@@ -34,6 +34,8 @@ def special(target: object, name: str, *arguments: object) -> "Any":
             if hasattr(type(member), "__get__"):
                 member = member.__get__(target, type(target))
             return member(*arguments)
+    if name == "__array__":  # In place of `__array_interface__`, which names raw memory.
+        return __import__("numpy").array(target)
     raise TypeError(f"{type(target).__name__!r} object has no method {name}")
 
 

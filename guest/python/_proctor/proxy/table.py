@@ -78,6 +78,13 @@ class Table:
         self.withheld.pop(number, None)
         self.large_seen.pop(number, None)
 
+    def forget_record(self, number: int) -> None:
+        """As `forget`, for what comes by the thousand and is in few of the tables."""
+        identity = id(self.objects.pop(number))
+        del self.numbers[identity], self.watched.fields[number], self.watched.names[number]
+        if self.hashes:
+            self.hashes.pop(identity, None)
+
     def is_lent(self, value: object) -> bool:
         return self.numbers.get(id(value)) in self.lent
 
@@ -129,13 +136,13 @@ class Table:
         objects, fields = self.objects, self.watched.fields
         counts = map(getrefcount, map(objects.__getitem__, fields))
         candidates = [number for number, count in zip(fields, counts) if count <= UNUSED]
-        released = []
+        released, number_of = [], self.numbers.get
         for number in candidates:
             if number in fields and getrefcount(objects[number]) <= UNUSED:
-                candidates += filter(None, map(self.numbers.get, map(id, fields[number])))
+                candidates += filter(None, map(number_of, map(id, fields[number])))
                 if retiring:
                     self.retired[number] = objects[number]
-                self.forget(number)
+                self.forget_record(number)
                 released.append(number)
         return released
 
@@ -143,6 +150,8 @@ class Table:
         """The other side has let go of it."""
         if number in self.retired:
             del self.retired[number]
+        elif number in self.watched.fields and not answer:
+            self.forget_record(number)
         elif number in self.objects and number not in self.borrowed and not self.is_class(number):
             self.forget(number)
             if answer:

@@ -177,6 +177,14 @@ class TestSide(Link):
     def special(self, target: object, name: str, arguments: "tuple[Any, ...]") -> "Any":
         return rules.special(self, target, name, arguments)
 
+    def check_inequality(self, target: object, other: object, are_equal: bool) -> None:
+        if (
+            self.is_named(type(target))
+            and self.ask("special", target, "__ne__", other) is are_equal
+        ):
+            name = type(target).__name__
+            self.report.spoil(AssertionError(f"== and != of {name} give the same answer"))
+
     def perform(self, operation: str, target: "Any", *arguments: "Any") -> "Any":
         try:
             permitted = guard.permit(self.table, operation, target, arguments)

@@ -63,7 +63,8 @@ def resolve(suite: "Suite", source: "Source") -> "FreeNames | None":
     theirs, paths = star_import.resolve(source, own - from_library, from_library, known)
 
     module = stars[-1] if stars else suite.module_of(suite.report.solution)
-    variables = source.bound_names().difference(known, source.imports)
+    # The file binds these itself: as variables, or by an import that comes after the star.
+    variables = source.bound_names().difference(known, from_library)
     source.imports.update((name, f"{module}.{name}") for name in theirs - named - variables)
     source.imports.update((name, path.replace(":", ".")) for name, path in paths.items())
     source.modules.add(module.partition(".")[0])

@@ -50,6 +50,15 @@ def _reads_source(call: "Any", support: "list[str]") -> bool:
     return not is_temporary and not sources.issubset(support)
 
 
+def _is_whole_environment(source: "Source", node: "Any") -> bool:
+    """As in `dict(os.environ)`. Only the variables that the tests name flow back."""
+    if type(node) is not _ast.Call:
+        return False
+    operands = [source.path(each) for each in node.args if type(each) in NAMES]
+    is_copy = source.path(node) == ["os", "environ", "copy"]
+    return is_copy or (chain(node) == ["dict"] and ["os", "environ"] in operands)
+
+
 class Inspection:
     def __init__(self, suite: "Suite", source: "Source") -> None:
         self.suite = suite
@@ -91,6 +100,11 @@ class Inspection:
             top = source.origin(node).partition(".")[0]
             if top in foreign and top not in portable.WHOLE_MODULES and libraries.is_installed(top):
                 yield node, f"imports everything from {top}"
+            elif top in portable.WHOLE_MODULES:
+                for use in source.all(_ast.Name):
+                    if not portable.is_portable(path := [*source.origin(node).split("."), use.id]):
+                        if top != "matplotlib" and use.id not in source.bound_names():
+                            yield use, "uses " + ".".join(path)
 
     def process_state(self) -> "Findings":
         """What the link does not carry from one interpreter to the other."""
@@ -104,8 +118,13 @@ class Inspection:
             for node in walk(*filter(checks.is_check, source.all(_ast.Assert, _ast.Expr))):
                 if (path := ".".join(source.path(node))).startswith(portable.PROCESS_STATE):
                     yield node, f"checks {path}"
+                elif _is_whole_environment(source, node):
+                    yield node, "checks the whole environment"
         for call in self.calls:
             names = chain(call)
+            if "seed" in _last_name(call).lower() and "random" in source.words:
+                if self.is_solutions(call):
+                    yield call, "lets the solution seed the generators"
             if "patch" in names or "monkeypatch" in names:
                 target = texts(call)[:1] or [".".join(source.path(each)) for each in call.args[:1]]
                 if call.args and (owner := source.path(call.args[0])):
@@ -194,7 +213,8 @@ class Inspection:
                 sides.append([node.left, node.comparators[0]])
         for node in (side for pair in sides for side in pair if type(side) is not _ast.Call):
             path = source.path(node)
-            if path[1:] and path[0] in portable.WHOLE_MODULES and path[0] not in LIBRARIES:
+            is_library = path[1:] and path[0] in portable.WHOLE_MODULES and path[0] not in LIBRARIES
+            if is_library or ".".join(path) in ("sys.stdin", "sys.stdout", "sys.stderr"):
                 if not self.is_solutions(node) and path[:2] != ["unittest", "mock"]:
                     yield node, "checks the identity of " + ".".join(path)
         for node in source.all(_ast.Attribute) if "__repr__" in source.words else ():

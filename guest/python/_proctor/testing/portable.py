@@ -25,6 +25,9 @@ ONLY = {
     "inspect": _words("isgenerator isclass ismodule isfunction getdoc cleandoc"),
     "pickle": _words("dump HIGHEST_PROTOCOL PickleError UnpicklingError"),
     "seaborn": _words("axisgrid matrix FacetGrid PairGrid JointGrid color_palette"),
+    "subprocess": _words(
+        "CompletedProcess CalledProcessError TimeoutExpired SubprocessError PIPE STDOUT DEVNULL"
+    ),
     "sys": _words(
         """exit stdin stdout stderr __stdin__ __stdout__ __stderr__ path argv version
         version_info platform maxsize float_info maxunicode byteorder exc_info hexversion intern
