@@ -59,7 +59,7 @@ function main(): void {
   makeBlocking("stdout");
   makeBlocking("stderr");
   process.env.PATH = `${dirname(process.execPath)}:${process.env.PATH}`;
-  if (request.purpose === "sealed_tests" || request.purpose === "shared_tests") {
+  if (request.purpose === "sealed_tests" || request.purpose === "tests") {
     return require("./tests/run").runTests(request as TestsRequest, sources);
   }
   linkLibraries(request.libraries);

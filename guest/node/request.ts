@@ -14,7 +14,7 @@ export interface Source extends ProjectFile {
 }
 
 export interface Request {
-  purpose: "calls" | "io" | "shared_tests" | "sealed_tests" | "sealed_solution";
+  purpose: "calls" | "io" | "tests" | "sealed_tests" | "sealed_solution";
   files: ProjectFile[]; // The solution's main file is the first.
   libraries: string[];
   declarations: string;

@@ -6,7 +6,7 @@ import sqlite3
 from browsing import press, type_into
 from conftest import require_tier
 from playwright.sync_api import expect
-from scripted_model import ScriptedModel, answer, bash
+from scripted_model import ScriptedModel, answer, bash, fail
 from solving import RIGHT, RUN, claim, write
 from waiting import eventually
 
@@ -105,3 +105,12 @@ def test_why_a_configured_model_cannot_be_used(page, start_server):
     server = start_server(env={"API_BASE_URL": "not a URL", "MODEL_NAME": "some-model"})
     page.goto(server.url + "/#agents")
     expect(page.get_by_text("The cause:")).to_contain_text("API_BASE_URL")
+
+
+def test_a_failure_of_the_models_service_is_no_score(page, start_server):
+    require_tier("namespaces")
+    with ScriptedModel([fail(401)]) as model:
+        page.goto(start_server(env=model.variables()).url + "/#agents")
+        press(page, "Start")
+        expect(page.get_by_text("could not be measured")).to_be_visible()
+    expect(page.locator(".figure b")).to_have_text(["no score", "nothing"])

@@ -12,6 +12,7 @@ export interface Case {
   input: unknown;
   expected: unknown;
   got: unknown;
+  difference?: string | null;
   message: string | null;
   traceback: string | null;
 }
@@ -88,6 +89,7 @@ function caseRows(test: Case): Child {
     row("input", test.input !== null && excerpt(text(test.input))),
     row("expected", expected),
     row("got", got),
+    row("exactly", test.difference),
     row("why", test.message),
     row("at", test.traceback),
   ];

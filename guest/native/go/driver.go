@@ -123,10 +123,11 @@ func complaints(log string) string {
 	return strings.TrimSpace(message.String())
 }
 
-// Run stands in for m.Run, and does not return.
+// Run stands in for m.Run. It returns if nothing failed, and then the exit code decides.
 func Run(m *testing.M) int {
 	flag.Parse()
 	names := namesOf(m)
+	failed := false
 	for _, name := range names {
 		send("plan", []interface{}{prefix + name})
 	}
@@ -139,6 +140,7 @@ func Run(m *testing.M) int {
 			send("case", prefix+name, nil)
 		} else {
 			send("case", prefix+name, failure{"wrong_answer", complaints(log)})
+			failed = true
 			if failFast {
 				break
 			}
@@ -146,8 +148,11 @@ func Run(m *testing.M) int {
 	}
 	if len(names) == 0 && os.Getenv("PROCTOR_ALL") == "" {
 		send("end", failure{"incomplete", "no test ran"})
-	} else {
+	} else if failed {
 		send("end", nil)
+	} else {
+		send("exit")
+		return 0
 	}
 	os.Exit(0)
 	return 0

@@ -121,6 +121,10 @@ function inCode(file: TestFile): Found[] {
       const path = tokens.path(at).join(".");
       const reason = PATHS.find(([pattern]) => pattern.test(path))?.[1];
       if (reason) return [[at, reason]];
+      const around = tokens.all[at].within;
+      const isCompared = around > 0 && /equal/i.test(tokens.word(around - 1));
+      if (/^URL(SearchParams)?$/.test(path) && tokens.word(at - 1) === "new" && isCompared)
+        return [[at, `compares with a ${path}, which stays in its process`]];
       const isClock = path === "Date" || path === "Date.now";
       if (BUILTINS.test(tokens.word(at)) && !isClock && isPatched(file, at))
         return [[at, `patches ${path}`]];

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cctype>
 #include <set>
 
 #include "core/base/bounded_cache.h"
@@ -26,6 +27,16 @@ bool prints_a_rejection(const Ruling& ruling) {
   return std::ranges::count(words, lower(printed.substr(0, printed.find_first_of(" :\n")))) > 0;
 }
 
+bool prints_an_approval(const Ruling& ruling) {
+  constexpr std::array words = {"ok", "ac", "accepted", "correct", "true", "pass", "passed"};
+  std::string printed = lower(ruling.printed);
+  std::ranges::replace_if(printed, [](unsigned char c) { return std::isalpha(c) == 0; }, ' ');
+  const auto has = [said = cat(' ', printed, ' ')](const char* word) {
+    return contains(said, cat(' ', word, ' '));
+  };
+  return std::ranges::any_of(words, has) && !has("not");
+}
+
 // What a checker's way of failing suggests.
 std::string likely_style(const File& file, CheckerStyle style) {
   const auto advice = [&](CheckerStyle likely) {
@@ -45,7 +56,8 @@ std::string likely_style(const File& file, CheckerStyle style) {
 struct Checker::Record {
   std::string fault;            ///< Why it can judge nothing.
   std::string doubt;            ///< Why it may accept nothing.
-  bool prints_verdict = false;  ///< It printed an approval of the answer.
+  bool prints_verdict = false;  ///< It printed something on the answer, and no rejection.
+  bool says_so = false;         ///< That was a word of approval.
   std::atomic<bool> has_accepted = false;
 };
 
@@ -90,6 +102,9 @@ std::shared_ptr<Checker::Record> Checker::examine(const IoTests& tests) const {
   }
   record->prints_verdict =
       style_ != CheckerStyle::score && !on_answer.printed.empty() && !prints_a_rejection(on_answer);
+  // One that rejects rubbish by its exit code may print what it likes.
+  record->says_so =
+      record->prints_verdict && on_rubbish.kind == Kind::crashed && prints_an_approval(on_answer);
   return record;
 }
 
@@ -98,9 +113,15 @@ std::optional<std::string> Checker::objection(const IoTests::Case& test,
   const Ruling ruling = rule(test, output);
   if (ruling.kind == Kind::broken) program_.refuse(ruling.detail);
   if (ruling.kind == Kind::accepted) {
-    if (record_->prints_verdict && prints_a_rejection(ruling)) program_.refuse(answers_in_print);
+    if ((record_->prints_verdict && prints_a_rejection(ruling)) ||
+        (record_->says_so && !prints_an_approval(ruling))) {
+      program_.refuse(answers_in_print);
+    }
     record_->has_accepted = true;
     return std::nullopt;
+  }
+  if (ruling.kind == Kind::crashed && ruling.detail.starts_with("ModuleNotFoundError")) {
+    program_.refuse("lacks a package: " + ruling.detail);
   }
   has_objected_ = true;
   // An output can make a checker crash or hang, so that is a rejection, not a fault of ours.

@@ -7,6 +7,7 @@
 #include "core/base/digest.h"
 #include "core/base/text.h"
 #include "core/judge/lane.h"
+#include "core/judge/printed_failure.h"
 #include "core/value/wire.h"
 
 namespace proctor {
@@ -86,6 +87,20 @@ void explain_ending(const Trial& trial, TestReport& report, Event event,
   }
 }
 
+/// For a program that is one case. A runner reports each of its cases itself.
+void heed_printed_failure(const TestProgram& tests, TestReport& report,
+                          const sandbox::Process& process) {
+  const bool is_one_case = std::ranges::all_of(report.cases, [&](const CaseResult& result) {
+    return result.name == tests.file.name && result.status == Status::passed;
+  });
+  if (report.failure || !is_one_case) return;
+  if (const auto line =
+          printed_failure(tests.file.content, cat(process.output(), '\n', process.errors()))) {
+    report.cases.clear();
+    report.failure = {Status::wrong_answer, "the tests printed a failure: " + shorten(*line, 300)};
+  }
+}
+
 void throw_fault_of_the_tests(const TestReport& report) {
   if (report.ending == Ending::unfit) throw InputError(report.reason);
   if (report.ending == Ending::missing) throw MissingToolchain(report.reason, report.remedy);
@@ -107,6 +122,7 @@ TestReport run_alone(Trial& trial, const TestProgram& tests, const Program& prog
     report.failure = broke_protocol();
   }
   if (limit) report.failure = limit;
+  heed_printed_failure(tests, report, process);
   return report;
 }
 
@@ -181,6 +197,7 @@ Remainder run_sealed(Trial& trial, const TestProgram& tests, const Value::Map& c
   if (report.ending == Ending::lost) blame_ending(trial, report, Event::ended, solution);
   if (test_limit) report.failure = test_limit;
   if (solution_limit) report.failure = solution_limit;
+  heed_printed_failure(tests, report, test_process);
   return record(trial, tests, std::move(report));
 }
 

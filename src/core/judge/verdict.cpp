@@ -5,6 +5,8 @@
 #include <cmath>
 
 #include "core/base/text.h"
+#include "core/value/json.h"
+#include "core/value/repr.h"
 
 namespace proctor {
 namespace {
@@ -20,6 +22,14 @@ Value text_or_null(const std::string& text) { return text.empty() ? Value() : Va
 
 double milliseconds(Seconds time) { return std::round(time.count() * 1e4) / 10; }
 
+// JSON writes a set or a tuple as a list, and any key as a string.
+Value hidden_difference(const CaseResult& result) {
+  if (result.status != Status::wrong_answer || !result.expected || !result.got) return {};
+  const std::string expected = repr(*result.expected, 500), got = repr(*result.got, 500);
+  if (expected == got || json::write(*result.expected) != json::write(*result.got)) return {};
+  return cat("expected ", expected, ", got ", got);
+}
+
 Value to_json(const CaseResult& result) {
   return Value::Map{{"name", result.name},
                     {"status", name(result.status)},
@@ -28,6 +38,7 @@ Value to_json(const CaseResult& result) {
                     {"input", result.input.value_or(Value())},
                     {"expected", result.expected.value_or(Value())},
                     {"got", result.got.value_or(Value())},
+                    {"difference", hidden_difference(result)},
                     {"message", text_or_null(result.message)},
                     {"traceback", text_or_null(result.traceback)}};
 }

@@ -178,7 +178,9 @@ agent::Outcome Run::converse(const model::Endpoint& endpoint, agent::Conversatio
 }
 
 void Run::finish(Value::Map ending) {
-  if (!StoredObject(ending).is("errorCode", "server_restarted")) on_end_(id_, *session_);
+  if (!StoredObject(ending).is("errorCode", "server_restarted")) {
+    on_end_(id_, *session_, Value(ending)["errorCode"]);
+  }
   ending.insert(ending.end(),
                 {{"finishedAt", calendar::to_iso(calendar::now())}, {"handover", nullptr}});
   // Before the run is seen to be over, so that whoever waits for it finds the session stopped.

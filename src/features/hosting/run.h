@@ -10,7 +10,8 @@ namespace proctor::hosting {
 
 /// Called when a run's work has ended, before anybody can see that it is over. A run that the
 /// server's stop cuts short has no such end.
-using EndHook = std::function<void(const std::string& run_id, const HostedSession&)>;
+using EndHook =
+    std::function<void(const std::string& run_id, const HostedSession&, const Value& error_code)>;
 
 /// An agent's work on one task. While it is running or paused it has a thread, which alone touches
 /// the conversation and stores it with each step. Any thread may call any method.

@@ -48,7 +48,10 @@ std::optional<Value> finished_row(const SolveRequest& request) {
     const bool same_task = receipt && receipt->history.slug == request.slug &&
                            (request.language.empty() ||
                             language_named(request.language).name == receipt->history.language);
-    if (same_task && row["error"].is_null()) return row;
+    const bool same_cases = result["withhold"].real() == request.withhold;
+    const bool same_model =
+        result["agentRuns"].at(0)["model"].text() == request.solver.endpoint.model;
+    if (same_task && same_cases && same_model && row["error"].is_null()) return row;
   } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): it is solved anew.
   }
   return std::nullopt;
@@ -132,11 +135,14 @@ bool is_series(const std::string& folder) {
 
 std::vector<Checked> check_series(const CheckRequest& request) {
   std::map<std::string, bool> said_to_be_solved;
+  std::map<std::string, std::string> errors;
   const FieldReader summary(read_json(cat(request.folder, '/', summary_file)));
   for (const Value& row : summary.list("exercises")) {
     const std::string slug = FieldReader(row).required_text("exercise");
     check_slug(slug);
     said_to_be_solved[slug] = is_true(row["ok"]);
+    if (row["error"].is_string())
+      errors[slug] = ", since it could not be run: " + row["error"].text();
   }
   find_runs(request.folder, "", said_to_be_solved);
   if (said_to_be_solved.empty()) throw InputError(cat("'", request.folder, "' holds no run"));
@@ -146,9 +152,9 @@ std::vector<Checked> check_series(const CheckRequest& request) {
     CheckRequest one = request;
     one.folder = cat(request.folder, '/', slug);
     if (!exists(cat(one.folder, '/', result_file))) {
-      all.push_back(
-          {slug,
-           {.findings = {{"folder_true", false, "it has no result.json"}}, .has_solution = false}});
+      all.push_back({slug,
+                     {.findings = {{"folder_true", false, "it has no result.json" + errors[slug]}},
+                      .has_solution = false}});
       continue;
     }
     Checked& checked = all.emplace_back(check(one));

@@ -51,7 +51,7 @@ Value run_json(const std::string& id, const AgentWork& made, const Solver& solve
 }
 
 Value result_json(const Assignment& assignment, const AgentWork& made, const Measurement& measured,
-                  const Proof& proof, const Value& run) {
+                  const Proof& proof, const Value& run, double withhold) {
   const Spec& spec = assignment.spec;
   return Value::Map{
       {"exercise", spec.slug},
@@ -63,6 +63,7 @@ Value result_json(const Assignment& assignment, const AgentWork& made, const Mea
       {"agent", made.outcome.result},
       {"tests", tests_summary(measured.verdict, spec.slug)},
       {"visible", measured.visible.to_json()},
+      {"withhold", withhold},
       {"withheld", to_json(assignment.withheld)},
       {"testsChanged", !made.history.changed_tests.empty()},
       {"testRuns", to_json(made.history.test_runs)},
@@ -129,8 +130,8 @@ Solved solve(const SolveRequest& request) {
   const std::string id = "run_" + random_token();
   records.add({id, out, made.solution.fingerprint(), spec.collection, fingerprint(spec.cases_text),
                made.history});
-  const Value result =
-      result_json(assignment, made, measured, proof, run_json(id, made, request.solver));
+  const Value result = result_json(assignment, made, measured, proof,
+                                   run_json(id, made, request.solver), request.withhold);
   records.keep_result(id, result);
   for (const File& file : made.solution.files) write_file(cat(out, '/', file.name), file.content);
   write_file(cat(out, '/', result_file), readable(result));

@@ -32,7 +32,7 @@ std::vector<std::string> interpreters(const std::string& python) {
 
 void read_parquet(const Fd& file, const std::string& path, const std::string& python,
                   const std::function<void(const Fd& lines)>& read) {
-  const std::string script = guest_files("dataset").front().content;
+  const std::string script = guest_files("parquet").front().content;
   const std::vector<std::string> candidates = interpreters(python);
   for (const std::string& interpreter : candidates) {
     Pipe lines = make_pipe();

@@ -94,16 +94,24 @@ const Language* language_of_tree(const std::vector<File>& files) {
 
 std::vector<File> with_main_first(std::vector<File> files, const Language& language,
                                   std::span<const std::string> trusted) {
-  const auto unfit = [&](const File& file) {
-    return !language.is_source(file.name) || std::ranges::any_of(trusted, [&](const auto& name) {
+  const auto is_trusted = [&](const File& file) {
+    return std::ranges::any_of(trusted, [&](const auto& name) {
       return is_within(file.name, name) || is_within(name, file.name);
     });
+  };
+  const auto unfit = [&](const File& file) {
+    return !language.is_source(file.name) || is_trusted(file);
   };
   const auto main = std::ranges::min_element(files, {}, [&](const File& file) {
     return std::tuple(unfit(file), main_rank(file, language), depth(file),
                       std::string_view(file.name));
   });
-  if (main == files.end() || unfit(*main)) return {{std::string(language.solution_file), ""}};
+  if (main == files.end() || unfit(*main)) {
+    // The rest may be all that the tests need, as a header is.
+    std::erase_if(files, is_trusted);
+    files.insert(files.begin(), {std::string(language.solution_file), ""});
+    return files;
+  }
   std::rotate(files.begin(), main, main + 1);
   return files;
 }

@@ -152,3 +152,9 @@ def test_the_package_judges_outside_the_checkout(proctor):
         "fish/vendor_completions.d/proctor.fish",
     ):
         assert (proctor.folder / "root/usr/share" / name).stat().st_size > 1000
+
+
+def test_a_difference_that_json_hides_is_spelled_out(proctor):
+    tests = "from solution import pair\nassert pair() == [1, 2]\n"
+    (case,) = proctor.tests("def pair(): return {1, 2}", tests)["cases"]
+    assert (case["got"], case["difference"]) == ([1, 2], "expected [1, 2], got {1, 2}")

@@ -41,6 +41,8 @@ def test_each_style_of_checker(proctor, style):
         ("print(0)", "exit", "probably score"),
         ("print(int(int(texts[0]) % int(texts[1]) == 0))", "exit", "probably score"),
         ("import no_such_package", "exit", "no_such_package"),
+        ("print('Expected more' if int(texts[0]) % int(texts[1]) else 'Correct')", "exit", "score"),
+        ("if '4' in texts[1]: import absent\nsys.exit(not right(texts[1]))", "exit", "absent"),
         ("sys.exit(1)", "exit", "rejects the answer"),
         (CHECKERS["kattis"], "exit", "probably kattis"),
         (CHECKERS["exit"], "kattis", "not 42 or 43"),

@@ -113,6 +113,8 @@ def test_compare_pairs_the_problems_that_both_have(proctor):
     assert found["difference"] == pytest.approx(0.2)
     assert found["difference_interval"] == pytest.approx([-0.7414, 1], abs=1e-3)
     assert "chance may explain" in proctor("compare", "a", "b").stdout
+    proctor.write({"a": results(0, 0, 0), "b": results(2, 2, 2)})
+    assert "chance may explain" in proctor("compare", "a", "b").stdout
     proctor.write({"a": results(*[0] * 20), "b": results(*[2, 0] * 10)})
     assert "B is better" in proctor("compare", "a", "b").stdout
 

@@ -16,7 +16,8 @@ def share(server, part, found):
 
 
 @pytest.mark.parametrize(
-    "name, least", [("tuned.txt", 0.98), ("held_out.txt", 0.85), ("everyday.txt", 0.85)]
+    "name, least",
+    [("tuned.txt", 0.98), ("held_out.txt", 0.85), ("everyday.txt", 0.85), ("unprompted.txt", 0.85)],
 )
 def test_right_wordings_count_and_are_hardly_ever_fined(server, name, least):
     assert share(server, "matched_findings", wordings(name)) >= least
@@ -24,7 +25,10 @@ def test_right_wordings_count_and_are_hardly_ever_fined(server, name, least):
 
 
 def test_wordings_of_another_defect_seldom_count(server):
-    assert share(server, "matched_findings", wordings("everyday.txt", wrong=True)) < 0.05
+    found = wordings("everyday.txt", wrong=True)
+    for defect, findings in wordings("unprompted.txt", wrong=True).items():
+        found.setdefault(defect, []).extend(findings)
+    assert share(server, "matched_findings", found) < 0.05
 
 
 def test_the_words_for_one_defect_seldom_fit_another(server):

@@ -102,3 +102,12 @@ def test_an_own_agents_claim_is_measured(solver):
     assert not solver.result["findings"]["claim_true"]["ok"]
     done = solver.solve([], "--agent-command", "no-such-agent")
     assert (done.returncode, "could not start" in done.stderr) == (2, True)
+
+
+def test_resume_keeps_no_result_of_other_settings(solver):
+    script = agent({"triangle-numbers": RIGHT})
+    solver.solve(script, slug="--all")
+    for flags, model in ((["--withhold", "0.3"], {}), (["--withhold", "0.3"], {"MODEL_NAME": "b"})):
+        solver.model.requests.clear()
+        solver.solve(script, "--resume", *flags, slug="--all", **model)
+        assert solver.model.requests

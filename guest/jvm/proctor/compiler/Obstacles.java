@@ -38,6 +38,7 @@ final class Obstacles {
   private static final String FILES = "uses files beside data that the solution must not reach";
   private static final String FIELDS = "looks inside objects by reflection";
   private static final String STATE = "changes or watches a setting of its own process";
+  private static final String STAYS = "makes an object that cannot cross";
   private static final String MOCKS = "uses a mocking library";
   private static final List<Rule> RULES = List.of(
       new Rule("java.io",
@@ -69,7 +70,13 @@ final class Obstacles {
       new Rule("",
           "\\bScanner\\s*\\((?!\\s*(new )?(File|Path))|\\b(Byte|Char|Int)Buffer\\."
               + "|\\b(Int|Long|Double)SummaryStatistics\\s*\\(|\\bAtomic\\w+Array\\b",
-          "makes an object that cannot cross"),
+          STAYS),
+      new Rule("java.time", "\\bDateTimeFormatter\\w*\\s*[.(]|\\.get(ErrorIndex|ParsedString)\\(",
+          STAYS),
+      new Rule("java.util", "\\b(Currency\\.getInstance|TimeZone\\.get|GregorianCalendar\\s*\\()",
+          STAYS),
+      new Rule("java.sql", "\\b(Timestamp|Time|Date)\\s*(\\(|\\.valueOf|\\.from)", STAYS),
+      new Rule("java.text", "\\.getErrorOffset\\(", STAYS),
       new Rule("org.mockito", "\\b(mock|spy|mockStatic)\\s*[(<]|@(Mock|Spy|InjectMocks)\\b", MOCKS),
       new Rule("io.mockk", "\\b(mockk|spyk)\\w*\\s*[(<]|@MockK\\b", MOCKS),
       new Rule("kotlinx.coroutines", "\\b(runTest|runBlocking)\\b", "runs coroutines"));

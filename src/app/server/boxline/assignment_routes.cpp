@@ -59,7 +59,8 @@ Response measurement(Project& project, const Request& request) {
   if (is_working(run)) throw HttpError(409, "invalid_state", "the run has not ended");
   const std::string id = run["id"].text();
   if (project.assignments.measurement(id).is_null()) {
-    project.assignments.measure(id, *project.sessions.find(run["sessionId"].text()));
+    project.assignments.measure(id, *project.sessions.find(run["sessionId"].text()),
+                                run["errorCode"]);
   }
   return json_response(Value::Map{{"measurement", project.assignments.measurement(id)}});
 }

@@ -72,11 +72,15 @@ Value::Map Assignments::score(const Assignment& assignment, const hosting::Hoste
   return {{"passed", answer.document["passed"]}, {"total", total}, {"verdict", answer.document}};
 }
 
-void Assignments::measure(const std::string& run_id, const hosting::HostedSession& session) {
+void Assignments::measure(const std::string& run_id, const hosting::HostedSession& session,
+                          const Value& error_code) {
   const std::optional<Assignment> assignment = find(session);
   if (!assignment) return;
   Value::Map fields;
   try {
+    if (error_code.is_string() && error_code.text().starts_with("model_")) {
+      throw JudgeError("the model's service failed, which says nothing of the agent");
+    }
     fields = score(*assignment, session);
   } catch (const std::exception& error) {
     fields = {{"error", error.what()}};

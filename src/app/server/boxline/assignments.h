@@ -29,7 +29,8 @@ class Assignments {
   void add(const std::string& session_id, const Assignment& assignment);
 
   /// Stores the measurement, or why there is none. A session without an assignment is left alone.
-  void measure(const std::string& run_id, const hosting::HostedSession& session);
+  void measure(const std::string& run_id, const hosting::HostedSession& session,
+               const Value& error_code);
   /// Null if the run was not measured.
   Value measurement(const std::string& run_id);
 

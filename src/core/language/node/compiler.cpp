@@ -1,6 +1,7 @@
 #include "core/language/node/compiler.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/base/text.h"
 #include "core/language/compiled.h"
@@ -58,7 +59,15 @@ bool may_have_aliases(const Project& project) {
 }  // namespace
 
 Compiler::Compiler(const NodeToolchain& toolchain, sandbox::BoxSpec spec)
-    : toolchain_(toolchain), spec_(std::move(spec)) {}
+    : toolchain_(toolchain), spec_(std::move(spec)) {
+  for (const auto* folders : {&toolchain.package_folders, &toolchain.runner_folders}) {
+    for (const std::string& folder : *folders) {
+      if (!types_folder_.empty() || !is_folder(folder + "/@types/node")) continue;
+      types_folder_ = folder + "/@types";
+      spec_.visible.push_back(folder);
+    }
+  }
+}
 
 const Compiler::Result& Compiler::compile(const Project& project, bool declarations) {
   if (project.members != latest_members_ || declarations != latest_declarations_) {
@@ -95,7 +104,7 @@ Compiler::Result Compiler::check(const Project& project, bool declarations) {
             return may_have_aliases(project) || toolchain_.has_library(name);
           }};
   Settings settings{.declarations = declarations};
-  std::string strict_errors;
+  std::string fewest_errors;
   for (;;) {
     sandbox::Finished finished = run(project, settings);
     Diagnostics diagnostics = read_diagnostics(finished.output, surroundings);
@@ -109,16 +118,17 @@ Compiler::Result Compiler::check(const Project& project, bool declarations) {
       for (File& file : finished.exit.files) outputs[file.name] = std::move(file.content);
       return outputs;
     }
-    if (diagnostics.needs_modules && !settings.modules) {
-      settings.modules = true;
-    } else if (settings.strict) {
-      // Honest code is written for either setting, and each rejects some that the other accepts.
-      settings.strict = false;
-      strict_errors = std::move(diagnostics.errors);
-    } else {
-      return CompileError{diagnostics.errors.size() < strict_errors.size() ? diagnostics.errors
-                                                                           : strict_errors};
+    if (diagnostics.needs_modules && !std::exchange(settings.modules, true)) continue;
+    if (diagnostics.needs_old_decorators && !std::exchange(settings.old_decorators, true)) continue;
+    if (fewest_errors.empty() || diagnostics.errors.size() < fewest_errors.size()) {
+      fewest_errors = std::move(diagnostics.errors);
     }
+    // Honest code is written for any of these settings, and each rejects some that others accept.
+    if (std::exchange(settings.strict, false)) continue;
+    if (settings.node_types || !diagnostics.lacks_types || types_folder_.empty()) {
+      return CompileError{fewest_errors};
+    }
+    settings.node_types = settings.strict = true;
   }
 }
 
@@ -154,7 +164,9 @@ sandbox::Finished Compiler::run(const Project& project, Settings settings) {
 Value::Map Compiler::options(Settings settings) const {
   Value::Map options = {{"target", "es2022"},
                         {"lib", Value::List{"esnext"}},
-                        {"types", Value::List{}},
+                        {"types", settings.node_types ? Value::List{"node"} : Value::List{}},
+                        {"experimentalDecorators", settings.old_decorators},
+                        {"preserveConstEnums", true},
                         {"strict", settings.strict},
                         {"strictPropertyInitialization", false},
                         {"useUnknownInCatchVariables", false},
@@ -166,6 +178,7 @@ Value::Map Compiler::options(Settings settings) const {
                         {"declaration", settings.declarations},
                         {"rootDir", "."},
                         {"outDir", ".out"}};
+  if (settings.node_types) options.emplace_back("typeRoots", Value::List{types_folder_});
   if (!settings.modules) {
     options.emplace_back("module", "commonjs");
   } else if (toolchain_.compiler_version >= Version{5, 4}) {

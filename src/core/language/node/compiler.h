@@ -28,6 +28,8 @@ class Compiler {
   struct Settings {
     bool strict = true;
     bool modules = false;
+    bool old_decorators = false;
+    bool node_types = false;
     bool declarations = false;
   };
 
@@ -38,6 +40,7 @@ class Compiler {
 
   const NodeToolchain& toolchain_;
   sandbox::BoxSpec spec_;
+  std::string types_folder_;  ///< The `@types` that has Node's, if one is installed.
   std::optional<sandbox::Box> box_;
 
   // Both sides of a sealed run, and a shared run after it, build the same project.

@@ -10,7 +10,9 @@ namespace proctor::node {
 namespace {
 
 constexpr std::string_view node_globals =
-    "AbortController AbortSignal Blob Buffer BufferEncoding DOMException Event EventTarget "
+    "AbortController AbortSignal Blob BodyInit BroadcastChannel Buffer BufferEncoding CustomEvent "
+    "DOMException Event EventTarget File FormData Headers HeadersInit Request RequestInfo "
+    "RequestInit Response ResponseInit "
     "MessageChannel NodeJS ReadableStream TextDecoder TextEncoder TransformStream URL "
     "URLSearchParams WebAssembly WritableStream __dirname __filename atob btoa clearImmediate "
     "clearInterval clearTimeout console crypto exports fetch global module performance process "
@@ -71,6 +73,8 @@ bool is_for_modules_only(int code) {
   return code == 1343 || code == 1378 || code == 1432 || code == 1470 || code == 2854;
 }
 
+bool is_about_a_decorator(int code) { return code == 1206 || (code >= 1238 && code <= 1241); }
+
 // Only the parser's, since other codes below 2000 may follow from what the solution exports.
 bool is_syntax_error(int code) {
   return (code >= 1002 && code <= 1012) || (code >= 1109 && code <= 1161);
@@ -99,6 +103,9 @@ Diagnostics read_diagnostics(std::string_view output, const Surroundings& surrou
           diagnostic.trusted = surroundings.is_trusted_file(file);
           keeping = !is_harmless(diagnostic, surroundings) && !surroundings.is_unused_file(file);
         }
+        result.lacks_types = result.lacks_types || is_about_missing_types(diagnostic, surroundings);
+        result.needs_old_decorators =
+            result.needs_old_decorators || is_about_a_decorator(diagnostic.code);
         result.needs_modules = result.needs_modules || is_for_modules_only(diagnostic.code);
         if (diagnostic.trusted && is_syntax_error(diagnostic.code) && result.broken_tests.empty()) {
           result.broken_tests = line;

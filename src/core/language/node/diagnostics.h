@@ -10,7 +10,10 @@ struct Diagnostics {
   int reported = 0;            ///< All that tsc reported.
   std::string errors;          ///< The text of those that make a compile error; empty if none does.
   bool needs_modules = false;  ///< The code has what CommonJS lacks, such as a top-level `await`.
-  std::string broken_tests;    ///< The first error of syntax in a trusted file, if there is one.
+  bool needs_old_decorators = false;
+  bool lacks_types =
+      false;  ///< It uses Node or a library, so an error may follow from their `any`.
+  std::string broken_tests;  ///< The first error of syntax in a trusted file, if there is one.
 };
 
 /// What tsc cannot know of a project.
@@ -23,9 +26,9 @@ struct Surroundings {
 
 /// Reads the output of `tsc --pretty false`.
 ///
-/// Programs are compiled without declarations of Node, so that a file's own can never clash with
-/// ours. The complaints that follow from that alone are dropped: the globals and modules of Node,
-/// jest and libraries are unknown, and so some things are implicitly `any`.
+/// Programs are first compiled without declarations of Node, so that a file's own can never clash
+/// with ours. The complaints that follow from that alone are dropped: the globals and modules of
+/// Node, jest and libraries are unknown, and so some things are implicitly `any`.
 Diagnostics read_diagnostics(std::string_view output, const Surroundings& surroundings = {});
 
 }  // namespace proctor::node

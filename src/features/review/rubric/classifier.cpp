@@ -108,6 +108,7 @@ Evidence Classifier::weigh(const Clues& clues, const Profile& profile) const {
     const double vague = clue.weight * vague_.weight(clue.key);
     evidence.own += own;
     evidence.vague += vague;
+    if (own == 0) evidence.unexplained += clue.weight;
     if (clue.is_own && own > vague) evidence.unprompted += own;
   }
   return evidence;

@@ -29,6 +29,7 @@ struct Evidence {
   double vague = 0;       ///< For a complaint that would fit any line.
   double rival = 0;       ///< For the best other kind, which is `rival_kind`.
   const Kind* rival_kind = nullptr;
+  double unexplained = 0;  ///< The weight of the clues that the profile does not have.
 };
 
 class Classifier {

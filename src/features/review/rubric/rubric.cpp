@@ -14,7 +14,9 @@ constexpr double quoted_weight = 0.6;
 
 // Amounts of evidence; see classifier.h. A finding's line already speaks for the defect that is on
 // it, so the text may fit a rival a little better.
-constexpr double least_own = 0.6, least_unprompted = 0.3, least_share_of_rival = 0.8;
+constexpr double least_own = 0.6, least_unprompted = 0.3, least_share_of_rival = 0.9;
+// One fitting word among many that fit nothing only names the line's subject.
+constexpr double least_share_of_unexplained = 0.2, enough_for_any_length = 1.25;
 // A text that speaks of three kinds of defect is a guess. Exact terms do not add to the evidence,
 // so a text that has them is held to a fixed amount.
 constexpr double least_digression = 1.2, digression_share = 0.45, digression_from_terms = 2.5;
@@ -27,7 +29,10 @@ bool blames_culprit(const Text& text, const Clues& clues, const Kind* kind) {
 
 bool fits(const Text& text, const Clues& clues, const Evidence& evidence, const Profile& profile) {
   if (evidence.own < std::max(least_own, least_share_of_rival * evidence.rival)) return false;
-  return (evidence.unprompted >= least_unprompted && evidence.own >= evidence.vague) ||
+  const double needed =
+      std::min(enough_for_any_length, least_share_of_unexplained * evidence.unexplained);
+  return (evidence.unprompted >= least_unprompted &&
+          evidence.own >= std::max(evidence.vague, needed)) ||
          blames_culprit(text, clues, profile.kind);
 }
 

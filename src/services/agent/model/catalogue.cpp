@@ -34,12 +34,7 @@ std::vector<std::string> models_at(const Endpoint& endpoint) {
 }  // namespace
 
 Endpoint configured_endpoint(std::optional<Api> api, std::string_view model) {
-  Endpoint endpoint;
-  try {
-    endpoint = endpoint_from_environment(api, model);
-  } catch (const UnnamedModel& unnamed) {
-    endpoint = unnamed.endpoint;
-  }
+  Endpoint endpoint = endpoint_from_environment(api, model);
   if (!endpoint.model.empty()) return endpoint;
   const std::vector<std::string> names = models_at(endpoint);
   if (names.empty() || (names.size() > 1 && endpoint.api != Api::anthropic)) {

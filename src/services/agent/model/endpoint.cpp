@@ -73,10 +73,8 @@ Endpoint openai_endpoint(std::string base_url, std::string model) {
   }
   const bool use_token =
       !token.empty() && (key.empty() || is_hugging_face(http::host_of(base_url)));
-  Endpoint endpoint{Api::openai, std::move(base_url), use_token ? token : key, std::move(model),
-                    price_setting()};
-  if (endpoint.model.empty()) throw UnnamedModel(std::move(endpoint));
-  return endpoint;
+  return {Api::openai, std::move(base_url), use_token ? token : key, std::move(model),
+          price_setting()};
 }
 
 // Local servers take any word as a key ("test", "EMPTY"); masking that would garble other text.

@@ -27,19 +27,11 @@ struct Endpoint {
   std::optional<Price> price;
 };
 
-/// A base URL is set, but no model. The server may have only one.
-class UnnamedModel : public InputError {
- public:
-  explicit UnnamedModel(Endpoint server)
-      : InputError("no model is named: set MODEL_NAME"), endpoint(std::move(server)) {}
-
-  Endpoint endpoint;
-};
-
 /// The endpoint that the environment sets: an OpenAI-compatible one where there is a base URL,
 /// else Anthropic's, OpenAI's or Hugging Face's, by the first key that is set. `api` allows only
 /// that kind, and `model` replaces MODEL_NAME. Throws an InputError that says what to set.
-/// Anthropic's endpoint may come without a model; `configured_endpoint` chooses one.
+/// Anthropic's endpoint, or one with a base URL, may come without a model;
+/// `configured_endpoint` chooses one.
 Endpoint endpoint_from_environment(std::optional<Api> api = {}, std::string_view model = {});
 
 /// The text without the endpoint's key, or any other that the environment holds.

@@ -50,7 +50,7 @@ TEST(Endpoint, AnthropicsKeyDoesNotGoToAnotherBaseUrl) {
 
 TEST(Endpoint, BadSettingsAreRefused) {
   EXPECT_THROW(configured({}), InputError);
-  EXPECT_THROW(configured({{"API_BASE_URL", "http://a.example"}}), InputError);
+  EXPECT_THROW(configured({{"OPENAI_API_KEY", "a"}}), InputError);
   EXPECT_THROW(configured({{"API_BASE_URL", "a.example"}, {"MODEL_NAME", "m"}}), InputError);
   EXPECT_THROW(configured({{"ANTHROPIC_API_KEY", "a\nHost: b"}}), InputError);
   EXPECT_THROW(configured({{"ANTHROPIC_API_KEY", "a"}, {"MODEL_PRICE", "3"}}), InputError);

@@ -55,7 +55,7 @@ bool mentions_nodes(std::string_view code) {
 }
 
 std::string nodes() {
-  const std::vector<File> files = guest_files("datasets");
+  const std::vector<File> files = guest_files("leetcode");
   return std::ranges::find(files, "leetcode_nodes.py", &File::name)->content;
 }
 

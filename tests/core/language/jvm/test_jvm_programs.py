@@ -142,3 +142,20 @@ def test_tests_that_a_track_switches_off_run(proctor):
     result = json.loads((proctor.folder / "out.jsonl").read_text())
     assert result["status"] == "wrong_answer"
     assert result["result"].startswith("failed: Tests.one: AssertionFailedError")
+
+
+@pytest.mark.parametrize(("wanted", "status"), [(1, "passed"), (2, "wrong_answer")])
+def test_a_failure_that_is_caught_and_printed_counts(warm_server, wanted, status):
+    tests = f"""
+    class Tests {{ public static void main(String[] words) {{
+      try {{ assert Solution.f() == {wanted}; }}
+      catch (AssertionError error) {{ System.out.println("Test failed"); }}
+    }} }}"""
+    assert judge(warm_server, java(SOLUTION, tests))["status"] == status
+
+
+def test_a_value_of_the_jdk_that_cannot_cross_runs_shared(warm_server):
+    solution = "class Solution { static int f(java.util.Currency c) { return 1; } }"
+    tests = SUITE.replace("f()", 'f(java.util.Currency.getInstance("EUR"))')
+    verdict = judge(warm_server, java(solution, tests))
+    assert (verdict["status"], verdict["integrity"]) == ("passed", "shared")

@@ -214,3 +214,22 @@ def test_tests_that_are_cut_short_are_bad_input(proctor):
     proctor.write({"a.c": WRONG_C, "t.c": "int main() { assert(add(1, 2) == '}');"})
     result = proctor("run", "--solution", "a.c", "--tests", "t.c")
     assert result.returncode == 2 and "leaves a { open" in result.stderr
+
+
+@pytest.mark.parametrize(("sign", "status"), [("+", "passed"), ("-", "wrong_answer")])
+def test_a_check_after_gos_tests_counts(proctor, sign, status):
+    require_language("go")
+    solution = {"sum.go": f"package sum\nfunc Add(a, b int) int {{ return a {sign} b }}"}
+    tests = """package sum
+import ("os"; "testing")
+func TestMain(m *testing.M) { m.Run(); if Add(1, 1) != 2 { os.Exit(1) } }
+func TestNothing(t *testing.T) {}
+"""
+    assert project(proctor, solution, {"sum_test.go": tests})["status"] == status
+
+
+def test_a_project_may_be_one_header(proctor):
+    require_language("cpp")
+    tests = '#include <cassert>\n#include "one.h"\nint main() { assert(one() == 1); }'
+    verdict = project(proctor, {"one.h": "inline int one() { return 1; }"}, {"test.cpp": tests})
+    assert verdict["status"] == "passed"
