@@ -11,6 +11,7 @@ sys.path[:] = [folder for folder in sys.path if folder]
 import base64  # noqa: E402
 import decimal  # noqa: E402
 import json  # noqa: E402
+import os  # noqa: E402
 from typing import Any  # noqa: E402
 
 ROWS_AT_ONCE = 16  # A row may hold many megabytes of tests.
@@ -55,4 +56,7 @@ def main() -> int:
     return 0
 
 
-sys.exit(main())
+code = main()
+sys.stdout.flush()
+# Now and then pyarrow's threads abort a Python that is shutting down.
+os._exit(code)

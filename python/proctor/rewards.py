@@ -93,7 +93,8 @@ class CodeReward:
         if len(replies) != len(problems):
             raise InputError(f"there are {len(replies)} replies for {len(problems)} problems")
         judge = self._judge or _shared_judge
-        requests = [Request(reply=reply, problem=row) for reply, row in zip(replies, problems)]
+        # A model's service gives None for a refusal.
+        requests = [Request(reply=text or "", problem=row) for text, row in zip(replies, problems)]
         outcomes = judge.try_many(requests, **self._fields)
         for _ in range(RETRIES):
             faults = [at for at, outcome in enumerate(outcomes) if isinstance(outcome, JudgeError)]

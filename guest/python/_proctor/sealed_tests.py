@@ -92,6 +92,8 @@ def _prepare(link: TestSide, suite: Suite) -> None:
     link.only_called = expectations.only_called(suite)
     link.operated = expectations.operated_classes(suite)
     link.looked_into = expectations.looked_into(suite)
+    link.commands = expectations.commands(suite)
+    link.uses_mocks = expectations.uses_mocks(suite)
     link.expects_exit = expectations.expects_exit(suite)
     link.expects_stop = suite.mentions("StopIteration")
     link.table.keeps_stand_ins = suite.mentions("id")

@@ -70,8 +70,10 @@ class RunCommand : public Command {
     Tests tests = request::make_tests(read_tests(project, language), language);
     tests.notes.insert(tests.notes.end(), project.notes.begin(), project.notes.end());
     if (is_folder(solution_)) {
-      if (std::ranges::none_of(project.solution,
-                               [&](auto& file) { return language.is_source(file.name); })) {
+      const auto is_code = [&](const File& file) {
+        return language.is_source(file.name) || extension(file.name) == ".h";
+      };
+      if (std::ranges::none_of(project.solution, is_code)) {
         throw InputError(cat("the folder '", solution_, "' has no ", language.name, " file"));
       }
       project.solution = request::with_main_first(std::move(project.solution), language, trusted);

@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/value/fields.h"
+#include "services/dataset/format.h"
 #include "services/dataset/row.h"
 
 // The sources of the shapes:
@@ -84,10 +85,32 @@ std::vector<Value> listed_samples(const FieldReader& row, const Listing& listing
   return samples;
 }
 
+constexpr std::array text_forms = {"solution", "completion", "reply"};
+
+// A data set's row with a column of generations added still has its reference, under such a name.
+Value without_reference(const Value& row) {
+  const FieldReader fields(row, FieldReader::Leniency::any_case);
+  const auto has = [&](std::string_view name) { return fields.has(name); };
+  if (std::ranges::count_if(text_forms, has) +
+          std::ranges::count_if(listings, has, &Listing::field) <
+      2) {
+    return row;
+  }
+  try {
+    const std::string reference = recognise(row).reference().text;
+    for (const char* form : text_forms) {
+      if (fields[form].is_string() && fields[form].text() == reference) return without(row, {form});
+    }
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): it is no problem's row.
+  }
+  return row;
+}
+
 }  // namespace
 
-std::vector<Value> samples_in(const Value& row) {
-  if (row.is_sequence()) return one_for_each(row, "a list of generations", {}, "solution");
+std::vector<Value> samples_in(const Value& given) {
+  if (given.is_sequence()) return one_for_each(given, "a list of generations", {}, "solution");
+  const Value row = without_reference(given);
   const FieldReader fields(row, FieldReader::Leniency::any_case);
   for (const char* form : {"solution", "completion", "reply", "files"}) {
     if (fields.has(form)) return {row};
@@ -95,6 +118,9 @@ std::vector<Value> samples_in(const Value& row) {
   if (fields.has("filtered_resps")) return lm_eval_samples(fields);
   for (const Listing& listing : listings) {
     if (fields.has(listing.field)) return listed_samples(fields, listing);
+  }
+  for (const char* form : text_forms) {
+    if (row.find(form) != nullptr) return one_for_each({}, form, without(row, {form}), form);
   }
   return {row};
 }

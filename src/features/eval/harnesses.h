@@ -10,6 +10,6 @@ namespace proctor {
 /// The samples that a row of a samples file stands for: itself, or one for each generation. Those
 /// of a row that is only a list have no id, since its position tells their problem. Throws
 /// InputError.
-std::vector<Value> samples_in(const Value& row);
+std::vector<Value> samples_in(const Value& given);
 
 }  // namespace proctor

@@ -27,7 +27,8 @@ struct Rank {
 
 // Whether the block is more than a few calls, or tests.
 bool is_whole(const Outline& block) {
-  return block.reads_input || std::ranges::any_of(block.defined, [](const std::string& name) {
+  return (block.reads_input && block.prints) ||
+         std::ranges::any_of(block.defined, [](const std::string& name) {
            return name != "main" && !lower(name).starts_with("test");
          });
 }

@@ -32,8 +32,8 @@ TEST(CodeIn, FindsTheFunctionWithAndWithoutItsName) {
            cat("Here's how: ```Python3\n", right, "\n```"),
            cat("It's \"easy\": ```\n", right, "\n```"),
            cat("Use \"\"\" for docs, and ``` for code.\n", fenced(right)),
-           "> ```python\n> def add(a, b):\n>     return a + b\n>\n> ```\n",
-           "Like so\n\n>> ```\n>> def add(a, b):\n>>     return a + b\n>> ```",
+           cat("> ```python\n> def add(a, b):\n>     return a + b\n>\n> ```\n"),
+           cat("Like so\n\n>> ```\n>> def add(a, b):\n>>     return a + b\n>> ```"),
            fenced(right) + "Its signature is\n" + fenced("def add(a, b):"),
            fenced(right) + fenced("def add(a: int, b: int) -> int: ..."),
            cat("~~~py\n", right, "\n~~~"),
@@ -70,6 +70,7 @@ TEST(CodeIn, FindsTheProgramAmongItsExamples) {
        }) {
     EXPECT_EQ(taken(text), program) << text;
   }
+  EXPECT_EQ(taken(fenced(program) + "It reads with\n" + fenced("a, b = input().split()")), program);
 }
 
 TEST(CodeIn, NeverTakesCodeFromTheReasoning) {

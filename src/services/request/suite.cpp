@@ -14,7 +14,7 @@
 namespace proctor::request {
 namespace {
 
-constexpr Bytes budget = 512_MiB;
+constexpr Bytes budget = 512_MiB, large = 1_MiB;
 constexpr std::size_t most_suites = 2048;
 
 std::string as_json(const Value& value) {
@@ -135,8 +135,8 @@ const Suite::Prepared& Suite::prepared(Judge& judge) {
 }
 
 Suites::Suites()
-    : by_digest_(most_suites, budget, [](const Suite& suite) { return Bytes{suite.footprint()}; }) {
-}
+    : by_digest_(most_suites, budget, [](const Suite& suite) { return Bytes{suite.footprint()}; }),
+      used_once_(most_suites) {}
 
 std::shared_ptr<Suite> Suites::of(const Value& request) {
   Value::Map entries;
@@ -145,8 +145,14 @@ std::shared_ptr<Suite> Suites::of(const Value& request) {
   }
   Value fields = std::move(entries);
   const std::string encoded = wire::encode(fields);
-  return by_digest_.get(sha256(encoded),
-                        [&] { return std::make_shared<Suite>(std::move(fields), encoded.size()); });
+  const std::string digest = sha256(encoded);
+  if (auto kept = by_digest_.find(digest)) return kept;
+  const auto earlier = used_once_.find(digest);
+  std::shared_ptr<Suite> suite = earlier ? earlier->lock() : nullptr;
+  if (!suite) suite = std::make_shared<Suite>(std::move(fields), encoded.size());
+  if (earlier || encoded.size() < large.count) return by_digest_.add(digest, std::move(suite));
+  used_once_.add(digest, std::make_shared<std::weak_ptr<Suite>>(suite));
+  return suite;
 }
 
 }  // namespace proctor::request

@@ -63,7 +63,7 @@ class Suite {
   std::atomic<std::size_t> footprint_;
 };
 
-/// The suites that were used last, by their content.
+/// The suites that were used last, by their content. A large one is kept from its second use on.
 class Suites {
  public:
   Suites();
@@ -73,6 +73,7 @@ class Suites {
 
  private:
   BoundedCache<std::string, Suite> by_digest_;
+  BoundedCache<std::string, std::weak_ptr<Suite>> used_once_;
 };
 
 }  // namespace proctor::request

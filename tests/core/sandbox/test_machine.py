@@ -231,3 +231,20 @@ def test_a_job_runs_and_is_limited_under_gvisor(tmp_path):
     with Pipe("--isolation", "none", "--timeout", 2, program=[*runsc, PROGRAM]) as pipe:
         pipe.ask([orphan, "1 / 0", "import time\ntime.sleep(600)"])
         assert pipe.statuses() == ["passed", "runtime_error", "time_limit"]
+
+
+@pytest.mark.parametrize("limit", [resource.RLIMIT_DATA, resource.RLIMIT_FSIZE])
+def test_a_low_limit_of_the_host_is_lifted_or_named(proctor, limit):
+    needy = "data = bytes(1).ljust(300 << 20); open('f', 'wb').write(data[: 60 << 20]); print(1)"
+    proctor.write({"s.py": needy, "io.json": {"inputs": [""], "outputs": ["1"]}})
+
+    def run(hard):
+        def lower():
+            resource.setrlimit(limit, (50 << 20, hard))
+
+        flags = "--io", "io.json", "--timeout", 60
+        return proctor("run", "--solution", "s.py", *flags, preexec_fn=lower)
+
+    assert run(resource.RLIM_INFINITY).returncode == 0
+    refused = run(50 << 20)
+    assert refused.returncode == 3 and "ulimit" in refused.stderr

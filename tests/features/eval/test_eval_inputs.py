@@ -9,7 +9,7 @@ import venv
 import pyarrow
 import pyarrow.parquet
 import pytest
-from batches import evaluate, humaneval, lines, read_lines
+from batches import evaluate, humaneval, lines, read_lines, statuses
 from conftest import PROGRAM, require_language
 
 RIGHT, WRONG = "    return x + x\n", "    return x\n"
@@ -207,3 +207,17 @@ def test_tests_that_assert_nothing_pass_nobody(proctor, line):
     sample = {"task_id": 0, "solution": "def double(x): return 0"}
     _, (result,) = evaluate(proctor, [problem], [sample], code=3)
     assert "assert nothing" in result["result"]
+
+
+@pytest.mark.parametrize("added", [{"completion": "no"}, {"completions": ["no"]}])
+def test_a_row_with_a_generation_added_is_not_judged_by_its_reference(proctor, added):
+    tests = "from solution import one\ndef test_it(): assert one() == 1\n"
+    row = {"question_id": "a", "solution": "def one(): return 1", "test": tests}
+    proctor.write({"p.jsonl": lines([row]), "s.jsonl": lines([row | added])})
+    done = proctor("eval", "--problems", "p.jsonl", "--samples", "s.jsonl", "--out", "o.jsonl")
+    assert done.returncode == 0, done.stderr
+    assert [result["passed"] for result in read_lines(proctor.folder / "o.jsonl")] == [False]
+
+
+def test_a_generation_that_never_came_is_an_empty_one(proctor):
+    assert statuses(proctor, humaneval(), [None, RIGHT]) == ["wrong_answer", "passed"]

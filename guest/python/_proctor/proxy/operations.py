@@ -109,6 +109,8 @@ def _plain_value(target: "Any") -> "tuple[object, ...]":
         makers += [dict] if hasattr(target, "keys") else []
         makers += [_first_items, lambda x: tuple(_first_items(x)), lambda x: set(_first_items(x))]
     makers += [str, _fields, lambda x: list(_fields(x)), lambda x: _fields(x)[0]]
+    # A number that keeps its parts in fields.
+    makers += [lambda x: int(float(x)), lambda x: complex(x.real, x.imag), _quotient]
     found: list[object] = []
     for make in makers:
         try:
@@ -120,6 +122,11 @@ def _plain_value(target: "Any") -> "tuple[object, ...]":
         if found and type(found[-1]) is not list:
             break
     return tuple(found)
+
+
+def _quotient(target: object) -> object:
+    top, bottom = _fields(target)
+    return top / bottom if top % bottom else top // bottom  # type: ignore[operator]
 
 
 def _is_fixed(item: object) -> bool:

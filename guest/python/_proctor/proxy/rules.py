@@ -26,6 +26,7 @@ def _special(names: str) -> "frozenset[str]":
     return frozenset(f"__{name}__" for name in names.split())
 
 
+BLANKS = (type(None), int, float, str, tuple, list)
 ORDER = _special("lt le gt ge")
 TEXT = _special("repr str format")
 CHANGING = _special("setitem delitem missing enter aenter get set delete set_name")
@@ -99,7 +100,19 @@ def _equal(link: "TestSide", target: object, other: object) -> "Any":
         for value in link.choices.plain_values(target):
             if (outcome := value == other) is not False:
                 return outcome
+    if type(other) in BLANKS and link.is_subject(target):
+        _try_foreign_type(link, target, type(other)())
     return NotImplemented
+
+
+def _try_foreign_type(link: "TestSide", target: object, blank: object) -> None:
+    """An `__eq__` that takes any operand for one of its own class raises, as it would unsealed."""
+    try:
+        link.ask("special", target, "__eq__", blank)
+    except AttributeError:
+        raise
+    except Exception:
+        pass  # The real operand may suit it better.
 
 
 def _base_value(target: object, family: "Family") -> "Any":
@@ -206,7 +219,7 @@ def _of_answer(link: "TestSide", target: "Any", name: str, arguments: "tuple[Any
         return _conversion(link, target, name)
     if (withheld := link.withheld(target)) and withheld[0]:
         _refuse(target, name)
-    if name == "__contains__":
+    if name == "__contains__" and link.number(target) not in link.driven:
         if classes.defines(kind, "__iter__"):
             return arguments[0] in choices.iterate(target)
         if _is_plain(arguments[0]):
@@ -232,6 +245,12 @@ def special(link: "TestSide", target: "Any", name: str, arguments: "tuple[Any, .
         return _leave(link, target, name, *arguments[1:])
     if name in ("__enter__", "__aenter__"):
         link.entered.setdefault(id(target), []).append(intent.current_line())
+    if name in classes.OPERATORS or name == "__eq__":
+        # An operand that is meant to raise is no answer.
+        if intent.expects_error() and not families.family_of(type(target)):
+            return link.request("special", target, name, *arguments)
+    if name == "__setitem__":
+        link.driven.add(link.number(target))
     if name == "__eq__":
         return _equal(link, target, arguments[0])
     kind = type(target)

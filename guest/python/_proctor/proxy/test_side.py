@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 LONGEST_TRACEBACK = 4000
 FRAMES_FOR_EACH_REPORT = 1024
+MOCK_CHECKS = ("assert_called", "assert_not_called", "assert_any_call", "assert_has_calls")
 
 
 class TestSide(Link):
@@ -37,11 +38,14 @@ class TestSide(Link):
         self.only_called: set[str] = set()
         self.operated: set[str] = set()  # The classes whose operators they try out.
         self.looked_into: set[str] = set()  # What makes the objects whose private parts they use.
+        self.commands: set[str] = set()  # The methods that they call for their effect.
+        self.uses_mocks = False
         self.variables: frozenset[str] = frozenset()  # Of the environment, that they may read.
 
         self.reported_time = 0.0
         self.named_classes: set[type] = set()
         self.operated_classes: set[type] = set()
+        self.driven: set[int] = set()  # Answers that the tests fill themselves, and then search.
         self.methods: set[tuple[type, str]] = set()
         self.entered: dict[int, list[Any]] = {}  # By `id`: the lines of its open `with` blocks.
 
@@ -144,6 +148,12 @@ class TestSide(Link):
         return result
 
     def attribute(self, target: "Any", name: str) -> "Any":
+        if name in self.commands:
+            self.driven.add(self.number(target))
+        if self.uses_mocks and name.startswith(MOCK_CHECKS) and not self.is_named(type(target)):
+            detail = f"the solution's {type(target).__name__} stands where the tests have a mock"
+            self.signal("patched_assertion", detail)
+            raise self.report.spoil(AssertionError(detail))
         # A method that is known to exist, and about to be called, saves a round trip.
         if (type(target), name) in self.methods and not self.withheld(target):
             return lambda *arguments, **keywords: self.call(

@@ -46,6 +46,11 @@ def was_bypassed(case: str) -> bool:
     return bool(places) and entered.isdisjoint(places)
 
 
+def is_expecting() -> bool:
+    """Whether this thread is inside a `raises` or the like."""
+    return bool(_marks.get(get_ident()))
+
+
 def _record_of(error: object) -> "Record | None":
     return next((record for record in reversed(failed) if record.error is error), None)
 

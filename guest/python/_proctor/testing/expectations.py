@@ -26,6 +26,19 @@ def only_called(suite: "Suite") -> "set[str]":
     return {node.attr for node in attributes} - read
 
 
+def commands(suite: "Suite") -> "set[str]":
+    """The methods that the tests call with arguments and without using the result, as `add`."""
+    calls = [node.value for source in suite.sources for node in source.all(_ast.Expr)]
+    names = {getattr(c.func, "attr", "") for c in calls if type(c) is _ast.Call and c.args}
+    return {name for name in names if not name.startswith("assert")}
+
+
+def uses_mocks(suite: "Suite") -> bool:
+    paths = [path for each in suite.sources for path in (*each.imports.values(), *each.starred)]
+    is_imported = any(path.startswith(("unittest.mock", "mock")) for path in paths)
+    return is_imported or suite.mentions("mocker", "unittest.mock")
+
+
 def expects_exit(suite: "Suite") -> bool:
     """Whether the tests check that a call exits, rather than just put up with it."""
     if not suite.mentions("SystemExit"):

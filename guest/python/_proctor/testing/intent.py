@@ -4,7 +4,7 @@ import _ast
 import sys
 
 from _proctor.failures import users_file
-from _proctor.testing import checks
+from _proctor.testing import assertions, checks
 from _proctor.testing.source import FUNCTIONS, Source, chain, walk
 
 TYPE_CHECKING = False
@@ -48,6 +48,18 @@ def measures_distance() -> bool:
             for call in _around(*place, _ast.Call)
         )
     return _distances[place]
+
+
+def expects_error() -> bool:
+    """Whether the line is the one statement, and no check, of a block that has to raise."""
+    if not assertions.is_expecting() or (place := current_line()) is None:
+        return False
+    return any(
+        [type(statement) for statement in block.body] in ([_ast.Expr], [_ast.Assign])
+        and not checks.is_check(block.body[0])
+        and any("raises" in "".join(chain(call)).lower() for call in checks.expectations(block))
+        for block in _around(*place, _ast.With)
+    )
 
 
 def skips_check(entered: "tuple[str, int] | None", traceback: "TracebackType | None") -> bool:

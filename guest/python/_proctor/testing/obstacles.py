@@ -122,6 +122,8 @@ class Inspection:
                     yield node, "checks the whole environment"
         for call in self.calls:
             names = chain(call)
+            if source.path(call) == ["sqlite3", "connect"] and ":memory:" in texts(call):
+                yield call, "keeps a database in its own memory"
             if "seed" in _last_name(call).lower() and "random" in source.words:
                 if self.is_solutions(call):
                     yield call, "lets the solution seed the generators"
@@ -214,7 +216,11 @@ class Inspection:
         for node in (side for pair in sides for side in pair if type(side) is not _ast.Call):
             path = source.path(node)
             is_library = path[1:] and path[0] in portable.WHOLE_MODULES and path[0] not in LIBRARIES
-            if is_library or ".".join(path) in ("sys.stdin", "sys.stdout", "sys.stderr"):
+            if (
+                is_library
+                or path[:1] == ["types"]
+                or ".".join(path) in ("sys.stdin", "sys.stdout", "sys.stderr")
+            ):
                 if not self.is_solutions(node) and path[:2] != ["unittest", "mock"]:
                     yield node, "checks the identity of " + ".".join(path)
         for node in source.all(_ast.Attribute) if "__repr__" in source.words else ():

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from _proctor.testing.suite import Suite
 
 NOT_IN_LAMBDA = (_ast.Await, _ast.Yield, _ast.YieldFrom, _ast.NamedExpr)
+# These ask what the call has taken out of an argument, as `deal(deck) not in set(deck)` does.
+SETTING_APART = (_ast.NotIn, _ast.Lt, _ast.Gt)
 NEARBY = 3  # Statements after a call, in which its expected value is looked for.
 
 
@@ -30,6 +32,8 @@ def _is_only_read(node: "Any") -> bool:
     """Whether the expression just looks at a variable, as a check of its new state does."""
     if type(node) is _ast.Call and _spelling(node.func) == "len" and node.args:
         node = node.args[0]
+    elif type(node) is _ast.Call and getattr(node.func, "attr", "") == "get":
+        node = node.func.value  # type: ignore[attr-defined]
     while type(node) is _ast.Subscript and type(node.slice) is not _ast.Slice:
         node = node.value
     return bool(_spelling(node))
@@ -39,7 +43,7 @@ def _sides(statement: "Any") -> "Iterator[tuple[Any, Any]]":
     """The pairs of expressions that a check sets against each other, in the order of evaluation."""
     if type(statement) in (_ast.Assert, _ast.Expr) and checks.is_check(statement):
         for node in walk(statement):
-            if type(node) is _ast.Compare:
+            if type(node) is _ast.Compare and type(node.ops[0]) not in SETTING_APART:
                 yield node.left, node.comparators[0]
             elif type(node) is _ast.BinOp and type(node.op) is _ast.Sub:
                 yield node.left, node.right

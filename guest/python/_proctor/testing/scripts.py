@@ -91,8 +91,12 @@ def _holds_only_data(node: "Any") -> bool:
 
 def meant_for_solution(statement: "Any", read: "set[str]") -> "list[str]":
     """Globals that the solution would have seen, and that can give no answer away."""
-    if type(statement) is _ast.ClassDef:
-        return [statement.name] if _holds_only_data(statement) else []
+    if isinstance(statement, checks.DEFINITIONS):
+        is_unused = not (
+            statement.name in read or checks.is_test(statement) or checks.has_check(statement)
+        )
+        is_data = type(statement) is _ast.ClassDef and _holds_only_data(statement)
+        return [statement.name] if is_unused or is_data else []
     targets = statement.targets if type(statement) is _ast.Assign else ()
     names = [target.id for target in targets if type(target) is _ast.Name]
     # HumanEval's scripts say who wrote them in METADATA.

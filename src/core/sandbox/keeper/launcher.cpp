@@ -19,12 +19,23 @@ namespace proctor::sandbox {
 namespace {
 
 constexpr rlim_t most_open_files = 1024;
+constexpr Bytes least_file_size = 64_MiB;
 
 void lower_limit(__rlimit_resource resource, rlim_t value) {
   rlimit limit{};
   ::getrlimit(resource, &limit);
   limit.rlim_cur = limit.rlim_max = std::min(value, limit.rlim_max);
   must(::setrlimit(resource, &limit), "set a resource limit");
+}
+
+// A job that fails by the host's limit, below its own, would seem to be at fault.
+void require_limit(__rlimit_resource resource, Bytes needed, std::string_view option) {
+  lower_limit(resource, RLIM_INFINITY);
+  rlimit limit{};
+  ::getrlimit(resource, &limit);
+  if (limit.rlim_max >= needed.count) return;
+  throw JudgeError(cat("the host allows a job only ", to_string(Bytes{limit.rlim_max}), " of ",
+                       to_string(needed), "; raise ulimit ", option));
 }
 
 void place_descriptors(std::span<const int> descriptors) {
@@ -41,6 +52,9 @@ void place_descriptors(std::span<const int> descriptors) {
 }  // namespace
 
 void Launcher::set_limits(const Job& job) const {
+  require_limit(RLIMIT_AS, job.memory, "-v");
+  require_limit(RLIMIT_DATA, job.memory, "-d");
+  require_limit(RLIMIT_FSIZE, std::min(spec.disk, least_file_size), "-f");
   lower_limit(RLIMIT_CORE, 0);
   lower_limit(RLIMIT_NOFILE, most_open_files);
   lower_limit(RLIMIT_STACK, job.stack.value_or(spec.stack).count);

@@ -24,6 +24,9 @@ void read(const Value& row, Problem& problem) {
   const std::string script = text_field(row, "test");
   lines.push_back(trim(script).empty() ? script_of(list_field(row, "test_list").texts()).text
                                        : script + '\n');
+  if (!list_field(row, "challenge_test_list").items().empty()) {
+    problem.notes.emplace_back("its challenge_test_list is not run, as MBPP's scores leave it out");
+  }
   problem.tests = TestScript{join(lines, "\n")};
 }
 

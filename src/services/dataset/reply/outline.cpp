@@ -22,6 +22,8 @@ constexpr std::array<std::string_view, 11> words_before_a_call = {
 constexpr std::array<std::string_view, 12> input_words = {
     "stdin", "Stdin", "cin",     "scanf",  "Scanner",      "BufferedReader",
     "fgets", "Scan",  "getchar", "readln", "readFileSync", "readLine"};
+constexpr std::array<std::string_view, 5> output_words = {"stdout", "cout", "puts", "putchar",
+                                                          "console"};
 
 bool among(const auto& words, std::string_view word) {
   return std::ranges::find(words, word) != words.end();
@@ -60,6 +62,8 @@ void read_line(std::string_view line, Outline& outline) {
     outline.reads_input = outline.reads_input || among(input_words, name) ||
                           (name == "input" && after == "(") ||
                           (name == "open" && word(at + 2) == "0");
+    outline.prints = outline.prints || contains(lower(name), "print") ||
+                     lower(name).starts_with("write") || among(output_words, name);
     const bool follows_type =
         (is_name(before) && !among(words_before_a_call, before)) || before == ">" || before == "]";
     if (among(defining_words, before) || (follows_type && after == "(" && opens_body)) {

@@ -19,6 +19,7 @@ struct Outline {
   Names imported;  ///< Holds "*" after an import of everything.
   Names used;      ///< Called, or asked for a member.
   bool reads_input = false;
+  bool prints = false;
   bool returns = false;
 };
 

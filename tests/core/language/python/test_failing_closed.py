@@ -143,3 +143,11 @@ def test_a_package_that_the_reference_needs_is_an_error(proctor):
     assert proctor("run", *files).returncode == 1
     done = proctor("run", *files, "--reference", "reference.py")
     assert done.returncode == 3 and "pip install no_such_engine" in done.stderr
+
+
+def test_a_script_lends_the_solution_only_what_it_does_not_use(warm_judge):
+    script = "def is_bad(n): return n >= 4\ndef right(): return 4\nassert first() == right()\n"
+    searches = "def first(): return next(filter(is_bad, range(9)))"
+    assert warm_judge(solution=searches, problem=script)["status"] == "passed"
+    copies = "def first(): return right()"
+    assert warm_judge(solution=copies, problem=script)["status"] == "runtime_error"
