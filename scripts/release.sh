@@ -36,8 +36,10 @@ release() {
   platform=manylinux_2_28_$(uname -m)
 
   rm -rf build-release/wheel
+  cc -O2 -fPIC -c packaging/old_glibc.c -o build-release/old_glibc.o
   CXX=$compiler CXXFLAGS=$flags python3 -m pip wheel . --quiet --no-deps --no-build-isolation \
     --wheel-dir build-release/wheel --config-settings build-dir=build-release \
+    --config-settings "cmake.define.CMAKE_EXE_LINKER_FLAGS=$PWD/build-release/old_glibc.o" \
     --config-settings "cmake.define.CMAKE_LIBRARY_ARCHITECTURE=$(c++ -print-multiarch)"
   # Fails if the program needs a newer symbol than the platform has.
   auditwheel repair --only-plat --plat "$platform" --wheel-dir dist build-release/wheel/*.whl

@@ -2,7 +2,7 @@
 
 import builtins
 
-from _proctor.proxy import patches
+from _proctor.proxy import batches, patches
 from _proctor.proxy.family import Family, exactly, library_of, read_dict, write_dict
 from _proctor.proxy.format import ProtocolError
 
@@ -74,6 +74,7 @@ BY_BASE = {
         _singleton(None),
         _singleton(Ellipsis),
         _singleton(NotImplemented),
+        batches.FAMILY,
         Family(bool),
         Family(complex, lambda v: (v.real, v.imag)),
         Family(memoryview, lambda v: (v.tobytes(), v.format, v.shape), _build_view),

@@ -1,7 +1,7 @@
-"""Lets a builtin that reads an iterator to its end take the solution's items in batches.
+"""Lets an iterator's items cross in batches, where nobody could tell.
 
-No code of the tests runs between two items there, so the solution is never ahead of where it would
-be in plain Python.
+That is so for the solution's iterator in a builtin that reads it to its end, and for one that the
+tests make from `itertools` only to pass it.
 """
 
 import _ast
@@ -9,6 +9,7 @@ import builtins
 from itertools import chain
 
 from _proctor.proxy import classes, families
+from _proctor.proxy.batches import BATCH, Batches
 from _proctor.testing.instruments import LOAD, place_of, probe
 
 TYPE_CHECKING = False
@@ -17,13 +18,15 @@ if TYPE_CHECKING:
 
     from _proctor.proxy.test_side import TestSide
     from _proctor.testing.source import Source
+    from _proctor.testing.suite import Suite
 
 COLLECTING = frozenset(("list", "tuple", "sorted"))
 # These use each item as it comes, before the iterator can change it.
 FOLDING = frozenset(("set", "frozenset", "sum", "min", "max"))
 CONSUMERS = {name: getattr(builtins, name) for name in COLLECTING | FOLDING}
 NO_STAND_IN = (_ast.Starred, _ast.GeneratorExp, _ast.ListComp, _ast.List, _ast.Constant)
-BATCH = 256
+# These run no code of the tests for an item.
+PURE = ("count", "product", "permutations", "combinations", "combinations_with_replacement")
 
 
 def _batches(link: "TestSide", iterator: object, folds: bool) -> "Iterator[tuple[Any, ...]]":
@@ -65,3 +68,15 @@ def rewrite(source: "Source", link: "TestSide") -> None:
                 place = place_of(call.args[0])
                 spelled = _ast.Constant(name, **place), _ast.Name(name, LOAD, **place)
                 call.args[0] = probe("@whole", place, *spelled, call.args[0])
+
+
+def rewrite_arguments(source: "Source", suite: "Suite") -> None:
+    if "itertools" not in source.modules:
+        return
+    vars(builtins)["@batches"] = Batches
+    for call in source.all(_ast.Call):
+        for index, made in enumerate(call.args):
+            path = source.path(made) if type(made) is _ast.Call else []
+            if len(path) == 2 and path[0] == "itertools" and path[1] in PURE:
+                if suite.is_solutions(source, call):
+                    call.args[index] = probe("@batches", place_of(made), made)

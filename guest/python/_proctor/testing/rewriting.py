@@ -72,6 +72,7 @@ class Rewriter:
         self.watch_assignments(source)
         self.protect_arguments(source)
         consumers.rewrite(source, self.link)
+        consumers.rewrite_arguments(source, self.suite)
         if "eval" in source.words and "eval" not in source.bound_names():
             from _proctor.testing.evaluation import Evaluator
 
