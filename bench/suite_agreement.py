@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 import generations
 from harness import Bench, Row
 
@@ -18,7 +20,7 @@ def measure(bench: Bench) -> list[Row]:
     lines = ["| Generations | Samples | Recorded as failing | Agree | Share |", "|---" * 5 + "|"]
     totals = [0, 0, 0]
     for own in sets:
-        _, results = own.judge(bench, "--timeout", "6")
+        _, results = own.judge(bench, "--timeout", "6", python=sys.executable)
         differing = [
             result
             for result in results

@@ -36,7 +36,8 @@ bool announces_failure(const Words& words, std::size_t at) {
       (!is_last && words[at + 1] == "0" && at + 2 == words.size());
   const bool is_shouted = words[at].starts_with("FA");
   const bool is_of_test = first.starts_with("test") || first.starts_with("assertion");
-  return !counts_none && (is_shouted || at == 0 || (is_of_test && at < 4));
+  const bool opens_line = at == 0 && (is_last || (words[1] != "to" && words[1] != "with"));
+  return !counts_none && (is_shouted || opens_line || (is_of_test && at < 4));
 }
 
 bool says_failure(std::string_view line, std::string_view source) {

@@ -43,10 +43,10 @@ bool may_count_far(const File& file) {
   for (const char next : file.content) {
     if (digits > 0 && next == 'e') return true;
     if (next != '_') digits = next >= '0' && next <= '9' ? digits + 1 : 0;
-    if (digits > 3 || (digits > 0 && (last == '*' || last == '<'))) return true;
+    if (digits > 3 || (digits > 0 && last == '*')) return true;
     if (next != ' ') last = next;
   }
-  return false;
+  return contains(file.content, "<<");
 }
 
 Event listen(const Trial& trial, sandbox::Supervisor& supervisor, TestReport& report,

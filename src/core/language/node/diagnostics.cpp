@@ -11,12 +11,12 @@ namespace {
 
 constexpr std::string_view node_globals =
     "AbortController AbortSignal Blob BodyInit BroadcastChannel Buffer BufferEncoding CustomEvent "
-    "DOMException Event EventTarget File FormData Headers HeadersInit Request RequestInfo "
-    "RequestInit Response ResponseInit "
-    "MessageChannel NodeJS ReadableStream TextDecoder TextEncoder TransformStream URL "
-    "URLSearchParams WebAssembly WritableStream __dirname __filename atob btoa clearImmediate "
-    "clearInterval clearTimeout console crypto exports fetch global module performance process "
-    "queueMicrotask require setImmediate setInterval setTimeout structuredClone";
+    "DOMException Event EventTarget File FormData Headers HeadersInit MessageChannel NodeJS "
+    "ReadableStream Request RequestInfo RequestInit Response ResponseInit TextDecoder TextEncoder "
+    "TransformStream URL URLSearchParams WebAssembly WritableStream __dirname __filename atob "
+    "btoa clearImmediate clearInterval clearTimeout console crypto exports fetch global module "
+    "performance process queueMicrotask require setImmediate setInterval setTimeout "
+    "structuredClone";
 
 constexpr std::string_view node_modules =
     "assert async_hooks buffer child_process console crypto events fs http https module net os "

@@ -11,8 +11,7 @@ struct Diagnostics {
   std::string errors;          ///< The text of those that make a compile error; empty if none does.
   bool needs_modules = false;  ///< The code has what CommonJS lacks, such as a top-level `await`.
   bool needs_old_decorators = false;
-  bool lacks_types =
-      false;  ///< It uses Node or a library, so an error may follow from their `any`.
+  bool lacks_types = false;  ///< An error may follow from the `any` of Node or a library.
   std::string broken_tests;  ///< The first error of syntax in a trusted file, if there is one.
 };
 
