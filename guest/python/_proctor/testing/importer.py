@@ -154,9 +154,11 @@ class Importer:
         __import__(name)
         module, names = sys.modules[name], sys._getframe(1).f_globals
         theirs, paths = self.suite.free_names[filename]
-        for each in sorted(theirs):
+        # Most are the tests' local variables, and asking for each would be a round trip.
+        present = set(dir(module))
+        for each in sorted(theirs & present):
             if not each.startswith("_") and (value := getattr(module, each, self)) is not self:
                 names[each] = value
         for each, path in paths.items():
-            if hasattr(module, each):
+            if each in present:
                 names[each] = libraries.fetch(path)

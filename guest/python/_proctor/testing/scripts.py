@@ -110,7 +110,7 @@ def _bind(
     entry_points = importer.suite.request["entry_points"]
     variables = Variables({key: value for key, value in vars(builtins).items() if key[0] in "_@"})
     variables.solution, variables.names = solution, set()
-    for name in sorted(theirs):
+    for name in sorted(theirs.intersection([*dir(solution), *entry_points])):
         value = getattr(solution, name, variables)
         if callable(value):
             names[name] = value

@@ -80,18 +80,27 @@ class PythonRuntime : public Runtime {
 
   /// Of the solution's imports only the top-level names count, unless the tests name the rest too:
   /// a solution must not pick the code that a lasting server runs.
-  std::set<std::string> packages_of(const BuildRequest& request,
-                                    const std::set<std::string>& imports) const {
-    std::set<std::string> trusted, packages;
+  std::vector<std::string> packages_to_warm(const BuildRequest& request,
+                                            const std::set<std::string>& imports) {
+    std::set<std::string> trusted;
     if (request.tests != nullptr) {
       trusted = imports_in(cat(request.tests->file.content, '\n', request.tests->prelude));
     }
+    std::set<std::string> packages, chosen_by_solution;
     for (const std::string& name : imports) {
       const std::string top = top_of(name);
       if (!interpreter_.installed.contains(top) || top == "pytest") continue;
-      packages.insert({top, trusted.contains(name) ? name : top});
+      if (trusted.contains(name)) {
+        packages.insert({top, name});
+      } else {
+        chosen_by_solution.insert(top);
+      }
     }
-    return packages;
+    // A server holds only so much, so what a single solution of a batch wants is not kept.
+    for (const std::string& top : chosen_by_solution) {
+      if (!wanted_before_.insert(top).second || !options_.batch) packages.insert(top);
+    }
+    return {packages.begin(), packages.end()};
   }
 
   /// Each import slows every later fork, so jobs with few needs have servers of their own.
@@ -106,8 +115,7 @@ class PythonRuntime : public Runtime {
     const bool needs_pytest =
         runs_tests(request.purpose) && interpreter_.has_pytest() && may_need_pytest(*request.tests);
     if (request.memory >= least_memory_for_packages && request.submission.files.empty()) {
-      job.warm_modules =
-          demands_[mode].worth_warming(packages_of(request, imports), !options_.batch);
+      job.warm_modules = packages_to_warm(request, imports);
     }
     const bool has_packages = !job.warm_modules.empty();
     if (needs_pytest) job.warm_modules.emplace_back(pytest_driver);
@@ -158,7 +166,7 @@ class PythonRuntime : public Runtime {
   const Interpreter& interpreter_;
   RuntimeOptions options_;
   std::map<std::string, sandbox::Box> boxes_;
-  std::map<std::string, PackageDemand> demands_;  ///< By mode.
+  std::set<std::string> wanted_before_;  ///< The packages that solutions have imported.
 };
 
 }  // namespace

@@ -9,7 +9,6 @@
 namespace proctor {
 namespace {
 
-constexpr std::size_t most_counted = 1000;
 constexpr std::array further_modules = {"random",   "fractions", "decimal",     "statistics",
                                         "datetime", "json",      "dataclasses", "hashlib"};
 
@@ -70,16 +69,6 @@ std::vector<std::string> modules_for_tests() {
   modules.insert(modules.end(), further_modules.begin(), further_modules.end());
   modules.insert(modules.end(), {"unittest", "unittest.mock", "tempfile"});
   return modules;
-}
-
-std::vector<std::string> PackageDemand::worth_warming(const std::set<std::string>& packages,
-                                                      bool is_urgent) {
-  std::vector<std::string> wanted;
-  for (const std::string& name : packages) {
-    if (is_urgent || seen_.contains(name)) wanted.push_back(name);
-    if (seen_.size() < most_counted) seen_.insert(name);
-  }
-  return wanted;
 }
 
 }  // namespace proctor

@@ -20,15 +20,4 @@ std::vector<std::string> usual_modules();
 std::vector<std::string> further_standard_modules(const std::set<std::string>& imports);
 std::vector<std::string> modules_for_tests();
 
-/// Learns which installed packages the jobs of one kind import. A server holds only so much, so
-/// what a single job wants is not kept.
-class PackageDemand {
- public:
-  /// Counts a job's packages. Gives those that earlier jobs had too, or all if `is_urgent`.
-  std::vector<std::string> worth_warming(const std::set<std::string>& packages, bool is_urgent);
-
- private:
-  std::set<std::string> seen_;
-};
-
 }  // namespace proctor
