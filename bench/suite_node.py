@@ -122,5 +122,5 @@ def measure(bench: Bench) -> list[Row]:
         "| Starters that pass proctor | That pass only proctor |"
     )
     lines = [head, "|---" + "|--:" * 7 + "|", *(line for _, line in results)]
-    bench.tables["node"] = "\n".join(lines)
+    bench.tables["node-tracks"] = "\n".join(lines)
     return [row for row, _ in results]

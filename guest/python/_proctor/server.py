@@ -23,10 +23,12 @@ def serve(warm_modules: "list[str]") -> "NoReturn":
     # The first compilation in a process builds the syntax tree's types.
     compile("pass", "<warm-up>", "exec")
     while True:
+        gc.disable()  # Imports make many objects, and little garbage.
         for name in warm_modules:
             warm_up(name)
         # A collection in a child would copy every page that holds an old object.
         gc.freeze()
+        gc.enable()
         posix.write(3, wire.frame(None))
         if next_job():
             run_job()
