@@ -15,9 +15,10 @@ TEST(PrintedFailure, IsALineThatAnnouncesOne) {
 }
 
 TEST(PrintedFailure, IsNoCountOfNoneAndNoPartOfAName) {
-  for (const char* line : {"0 failed", "Failed: 0", "PASSED: 3, FAILED: 0", "❌ Failed: 0",
-                           "ok - FAIL below 50", "Test 2 failed as expected", "Tests failed: 0",
-                           "Failed to withdraw", "retries a request that failed", "Test: it is retried if it failed"}) {
+  for (const char* line :
+       {"0 failed", "Failed: 0", "PASSED: 3, FAILED: 0", "❌ Failed: 0", "ok - FAIL below 50",
+        "Test 2 failed as expected", "Tests failed: 0", "Failed to withdraw",
+        "retries a request that failed", "Test: it is retried if it failed"}) {
     EXPECT_EQ(printed_failure(line, line), std::nullopt) << line;
   }
 }

@@ -160,7 +160,7 @@ OPERATIONS: "dict[str, Callable[..., Any]]" = {
     "special": special,
     "getattr": getattr,
     "setattr": setattr,
-    "store": lambda target, name, value: vars(target).update({name: value}),
+    "store": lambda target, name, value: target.__dict__.update({name: value}),
     "delattr": delattr,
     "dir": dir,
     "iter": iter,
