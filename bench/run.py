@@ -13,7 +13,7 @@ import chart
 from harness import ROOT, Bench, Row, Skipped
 
 SUITES = sorted(path.stem[len("suite_") :] for path in (ROOT / "bench").glob("suite_*.py"))
-CHARTED_SUITES = ("warm", "eval", "junit", "native")
+CHARTED_SUITES = ("warm", "eval", "junit")
 
 
 def table(rows: list[Row]) -> str:

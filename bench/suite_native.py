@@ -86,7 +86,7 @@ def batch(bench: Bench, language: str) -> Row:
     rates = [f"{rate:.3g} a second" for rate in (ours.rate, cold)]
     cold_name = f"a cold `{peer.split(' -o')[0]}` and run"
     work = f"{title}, {len(rows)} samples"
-    return Row(work, rates[0], cold_name, rates[1], ours.rate / cold, target, in_chart=True)
+    return Row(work, rates[0], cold_name, rates[1], ours.rate / cold, target)
 
 
 def kattis_flags(bench: Bench, problem: Path) -> list[object]:

@@ -34,7 +34,7 @@ def standard_io(bench: Bench) -> Row:
     )
     times = [f"{seconds * 1000:,.0f} ms" for seconds in (ours, cold)]
     work = f"Python `--io`, {IO_CASES} cases"
-    return Row(work, times[0], "a cold `python3` each", times[1], cold / ours, 8, in_chart=True)
+    return Row(work, times[0], "a cold `python3` each", times[1], cold / ours, 8)
 
 
 def measure(bench: Bench) -> list[Row]:
