@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 SCALARS = frozenset((type(None), bool, int, float, complex, str, bytes))
 CONTAINERS = (list, tuple, set, frozenset)
 MOST_ITEMS = 200
+DECOY_TEXT, DECOY_NUMBER = "\0decoy", -918273645546372819
 EQUALITIES = (_ast.Eq, _ast.NotEq, _ast.In, _ast.NotIn)
 MOCK_CHECKS = ("assert_called", "assert_any_call", "assert_has_calls")
 SLOT = type(object.__eq__)
@@ -91,18 +92,18 @@ class Guard:
             if kind in SCALARS:
                 continue
             if self._has_own_equality(kind) and _equals_decoys(item):
-                detail = f"an object of class {kind.__name__} equals everything"
-                self.report.signal("equals_anything", detail)
-                self.report.spoil(AssertionError(detail))
+                self._expose(f"an object of class {kind.__name__} equals everything")
                 break
             if item is value and _contains_decoys(item):
-                detail = f"an object of class {kind.__name__} contains everything"
-                self.report.signal("equals_anything", detail)
-                self.report.spoil(AssertionError(detail))
+                self._expose(f"an object of class {kind.__name__} contains everything")
                 break
             if (room := MOST_ITEMS - len(waiting)) > 0:
                 waiting += _first_items(item, room)
         return value
+
+    def _expose(self, detail: str) -> None:
+        self.report.signal("equals_anything", detail)
+        self.report.spoil(AssertionError(detail))
 
     def _has_own_equality(self, kind: type) -> bool:
         if kind.__module__ == "unittest.mock":
@@ -190,7 +191,7 @@ def _equals_decoys(value: object) -> bool:
         except Exception:
             return False
 
-    return accepts(object()) or (accepts("\0decoy") and accepts(-918273645546372819))
+    return accepts(object()) or (accepts(DECOY_TEXT) and accepts(DECOY_NUMBER))
 
 
 def _contains_decoys(value: "Any") -> bool:
@@ -201,6 +202,6 @@ def _contains_decoys(value: "Any") -> bool:
     if hasattr(kind, "__iter__") and not hasattr(kind, "__len__"):
         return False
     try:
-        return all(decoy in value for decoy in (object(), "\0decoy", -918273645546372819))
+        return all(decoy in value for decoy in (object(), DECOY_TEXT, DECOY_NUMBER))
     except Exception:
         return False

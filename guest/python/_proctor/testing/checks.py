@@ -2,7 +2,7 @@
 
 import _ast
 
-from _proctor.testing.source import FUNCTIONS, chain, is_test_name, walk
+from _proctor.testing.source import FUNCTIONS, chain, is_test_name, short_name, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ CATCHES_ASSERTIONS = frozenset(
 def _called_name(node: "Any") -> str:
     if type(node) is not _ast.Call:
         return ""
-    return str(getattr(node.func, "attr", None) or getattr(node.func, "id", ""))
+    return short_name(node.func)
 
 
 def expectations(statement: "Any") -> "list[Any]":

@@ -8,7 +8,7 @@ import _ast
 import builtins
 
 from _proctor.testing import portable
-from _proctor.testing.source import FUNCTIONS, chain, texts, walk
+from _proctor.testing.source import FUNCTIONS, chain, short_name, texts, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,10 +18,6 @@ if TYPE_CHECKING:
     from _proctor.testing.suite import Suite
 
 PYTEST_PATHS = ("rootpath", "rootdir", "fspath")
-
-
-def _name(node: "Any") -> str:
-    return str(getattr(node, "id", None) or getattr(node, "attr", ""))
 
 
 def _arguments(call: "Any") -> "list[Any]":
@@ -43,9 +39,11 @@ class DataPaths:
     def is_path(self, node: "Any") -> bool:
         if type(node) is _ast.Constant:
             return node.value in self.relative
-        if type(node) is _ast.Call and _name(node.func) in portable.READING:
+        if type(node) is _ast.Call and short_name(node.func) in portable.READING:
             return False
-        if _name(node) in self.names or (_name(node) == "path" and chain(node)[:1] == ["request"]):
+        if short_name(node) in self.names or (
+            short_name(node) == "path" and chain(node)[:1] == ["request"]
+        ):
             return True
         children = [getattr(node, field, None) for field in node._fields]
         parts = [part for each in children for part in (each if type(each) is list else [each])]
@@ -57,22 +55,22 @@ class DataPaths:
             value = getattr(node, "iter", None) or node.value
             if value and self.is_path(value):
                 for target in getattr(node, "targets", None) or [node.target]:
-                    yield from filter(None, map(_name, getattr(target, "elts", [target])))
+                    yield from filter(None, map(short_name, getattr(target, "elts", [target])))
         for function in source.all(*FUNCTIONS):
             results = [node for node in walk(function) if type(node) in (_ast.Return, _ast.Yield)]
             if any(map(self.is_path, results)):
                 yield function.name
         for call in source.all(_ast.Call):
             if any(map(self.is_path, _arguments(call))):
-                if _name(call.func) == "parametrize":
+                if short_name(call.func) == "parametrize":
                     yield from "".join(texts(call)[:1]).replace(",", " ").split()
-                elif function := self.functions.get(_name(call.func)):
+                elif function := self.functions.get(short_name(call.func)):
                     yield from (each.arg for each in function.args.args if each.arg != "self")
 
     def passing(self) -> "Iterator[Any]":
         """The calls that may hand a path to the solution."""
         for call in self.source.all(_ast.Call):
-            name = _name(call.func)
+            name = short_name(call.func)
             is_ours = (
                 self.source.path(call)
                 or name in self.functions

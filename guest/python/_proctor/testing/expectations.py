@@ -2,7 +2,7 @@
 
 import _ast
 
-from _proctor.testing.source import FUNCTIONS, chain, walk
+from _proctor.testing.source import FUNCTIONS, chain, short_name, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -71,10 +71,6 @@ def _operands(source: "Source") -> "list[Any]":
     return found
 
 
-def _variable(node: "Any") -> str:
-    return str(getattr(node, "id", None) or getattr(node, "attr", ""))
-
-
 def _assignments(source: "Source") -> "dict[str, list[Any]]":
     """By variable, attribute or fixture: what it is given anywhere in the file."""
     found: dict[str, list[Any]] = {}
@@ -83,7 +79,7 @@ def _assignments(source: "Source") -> "dict[str, list[Any]]":
             is_paired = type(target) is type(node.value) is _ast.Tuple
             pairs = zip(target.elts, node.value.elts) if is_paired else [(target, node.value)]
             for name, value in pairs:
-                found.setdefault(_variable(name), []).append(value)
+                found.setdefault(short_name(name), []).append(value)
     for function in source.all(*FUNCTIONS):
         if any("fixture" in chain(decorator) for decorator in function.decorator_list):
             results = [n.value for n in walk(function) if type(n) in (_ast.Return, _ast.Yield)]
@@ -113,7 +109,7 @@ def operated_classes(suite: "Suite") -> "set[str]":
         called = {".".join(source.path(c.func)) for c in source.all(_ast.Call) if operands} - {""}
         # Each variable once, however often it is used.
         for name in {
-            _variable(each) if _variable(each) in assignments else each for each in operands
+            short_name(each) if short_name(each) in assignments else each for each in operands
         }:
             values = assignments[name] if isinstance(name, str) else [name]
             made = {_made_from(suite, source, value, called) for value in values}
@@ -136,9 +132,9 @@ def looked_into(suite: "Suite") -> "set[str]":
         uses = [node for node in source.all(_ast.Attribute) if _is_private(node.attr)]
         for function in source.all(*FUNCTIONS) if uses else ():
             lines = range(function.lineno, function.end_lineno + 1)
-            owners = {_variable(node.value) for node in uses if node.lineno in lines}
+            owners = {short_name(node.value) for node in uses if node.lineno in lines}
             for node in source.all(_ast.Assign) if owners else ():
-                if node.lineno in lines and _variable(node.targets[0]) in owners:
+                if node.lineno in lines and short_name(node.targets[0]) in owners:
                     if type(node.value) is _ast.Call and suite.is_solutions(source, node.value):
                         found.add(source.path(node.value)[-1])
     return found

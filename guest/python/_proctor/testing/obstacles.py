@@ -11,7 +11,7 @@ from _proctor.proxy.classes import SPECIAL_ATTRIBUTES, SPECIAL_METHODS
 from _proctor.proxy.families import LIBRARIES
 from _proctor.proxy.origins import is_special
 from _proctor.testing import checks, libraries, mixed_classes, portable, traffic
-from _proctor.testing.source import FUNCTIONS, chain, texts, walk
+from _proctor.testing.source import FUNCTIONS, chain, short_name, texts, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def _last_name(node: "Any") -> str:
 
 
 def _writes(call: "Any") -> bool:
-    name = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
+    name = short_name(call.func)
     return name in portable.WRITING or (
         name == "open" and not portable.MODES.isdisjoint(texts(call))
     )
@@ -41,7 +41,7 @@ def _writes(call: "Any") -> bool:
 
 def _reads_source(call: "Any", support: "list[str]") -> bool:
     """Support files are in the tests' box too, so reading one is no obstacle."""
-    name = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
+    name = short_name(call.func)
     if name not in portable.READING or _writes(call):
         return False
     nodes = walk(call)

@@ -7,7 +7,7 @@ fixtures, and whatever these name, in any trusted file.
 import _ast
 
 from _proctor.testing import checks, obstacles, portable
-from _proctor.testing.source import FUNCTIONS, chain, walk
+from _proctor.testing.source import FUNCTIONS, chain, short_name, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class Sealability:
         for node in nodes:
             if node in self.reasons:
                 return self.reasons[node]
-            name = getattr(node, "id", None) or getattr(node, "attr", None)
+            name = short_name(node)
             if name and (type(node), name) not in seen:
                 seen.add((type(node), name))
                 found = [each for each in self.named.get(name, ()) if not self.is_tests(each)]

@@ -39,6 +39,11 @@ def chain(node: "Any") -> "list[str]":
     return [node.id, *reversed(names)] if type(node) is _ast.Name else []
 
 
+def short_name(node: "Any") -> str:
+    """Of a variable, or of the last attribute in `a().b`. Empty for anything else."""
+    return str(getattr(node, "id", None) or getattr(node, "attr", ""))
+
+
 def parse(filename: str) -> "Any":
     text = loading.read_source(filename)
     try:
@@ -81,11 +86,9 @@ class Source:
         for node in self.all(_ast.ImportFrom):
             origin = self.origin(node)
             self.modules.add(origin.partition(".")[0])
-            for alias in node.names:
-                if alias.name == "*":
-                    self.starred.append(origin)
-                else:
-                    self.imports[alias.asname or alias.name] = f"{origin}.{alias.name}"
+            self.imports.update(self._members(node))
+            if node.names[0].name == "*":
+                self.starred.append(origin)
         self.words = {node.id for node in self.all(_ast.Name)} | self.modules
         self.words.update(node.attr for node in self.all(_ast.Attribute))
         self.words.update(node.name for node in self.all(_ast.alias))
@@ -97,17 +100,20 @@ class Source:
         parts = self.module.split(".") + ["__init__"] * self.filename.endswith("__init__.py")
         return ".".join(filter(None, [*parts[: -node.level], node.module]))
 
+    def _members(self, node: "Any") -> "dict[str, str]":
+        """The names that a `from` import spells, and what each stands for."""
+        origin = self.origin(node)
+        named = [alias for alias in node.names if alias.name != "*"]
+        return {alias.asname or alias.name: f"{origin}.{alias.name}" for alias in named}
+
     def prefer_imports(self, modules: "set[str]") -> None:
         """Where an `except ImportError` imports a name again from elsewhere, these modules win."""
         for block in self.all(_ast.Try):
             for node in walk(*block.body):
                 if type(node) is _ast.Import:
                     found = {each.asname: each.name for each in node.names if each.asname}
-                elif type(node) is _ast.ImportFrom and node.names[0].name != "*":
-                    origin = self.origin(node)
-                    found = {
-                        each.asname or each.name: f"{origin}.{each.name}" for each in node.names
-                    }
+                elif type(node) is _ast.ImportFrom:
+                    found = self._members(node)
                 else:
                     continue
                 for name, path in found.items():
