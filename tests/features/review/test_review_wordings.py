@@ -26,6 +26,7 @@ def test_right_wordings_count_and_are_hardly_ever_fined(server, name, least):
 
 def test_wordings_of_another_defect_seldom_count(server):
     found = wordings("everyday.txt", wrong=True)
+    assert share(server, "matched_findings", found) < 0.05
     for defect, findings in wordings("unprompted.txt", wrong=True).items():
         found.setdefault(defect, []).extend(findings)
     assert share(server, "matched_findings", found) < 0.05
