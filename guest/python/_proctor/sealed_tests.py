@@ -4,7 +4,7 @@ import sys
 
 from _proctor import failures, interpreter
 from _proctor.interpreter import WORK_FOLDER
-from _proctor.proxy import guard, origins
+from _proctor.proxy import guard, origins, records
 from _proctor.proxy.test_side import TestSide
 from _proctor.testing import expectations, portable, runner
 from _proctor.testing.host import Host
@@ -79,9 +79,15 @@ def _let_time_pass(link: TestSide) -> None:
 
     real_sleep = time.sleep
 
+    def catch_up() -> None:
+        if link.exchange:
+            link.ask("len", ())
+
     def sleep(seconds: float) -> None:
+        catch_up()
         real_sleep(seconds)
         link.choices.forget()
+        catch_up()
 
     time.sleep = sleep  # type: ignore[assignment]
 
@@ -93,6 +99,7 @@ def _prepare(link: TestSide, suite: Suite) -> None:
     link.operated = expectations.operated_classes(suite)
     link.looked_into = expectations.looked_into(suite)
     link.commands = expectations.commands(suite)
+    records.stay_behind.update(expectations.changed_classes(suite))
     link.uses_mocks = expectations.uses_mocks(suite)
     link.expects_exit = expectations.expects_exit(suite)
     link.expects_stop = suite.mentions("StopIteration")

@@ -64,7 +64,9 @@ def _place_in_base(array: "Any") -> "tuple[Any, ...]":
     return base, start - origin, array.strides
 
 
-def _build(cls: type, description: object, shape: object, *place: "Any") -> "Any":
+def _build(
+    cls: type, is_writable: object, description: object, shape: object, *place: "Any"
+) -> "Any":
     """A view shares the memory of this side's base, where that is laid out as the other's is."""
     array = _empty(description, shape)
     if place and exactly(numpy.ndarray, place[0]).flags.carray:
@@ -73,7 +75,9 @@ def _build(cls: type, description: object, shape: object, *place: "Any") -> "Any
             # numpy checks that every item lies within the memory.
             memory = base.reshape(-1).view("u1")
             array = numpy.ndarray(shape, array.dtype, memory, exactly(int, start), _shape(strides))
-    return array if cls is numpy.ndarray else array.view(cls)
+    made = array if cls is numpy.ndarray else array.view(cls)
+    made.flags.writeable = is_writable is True
+    return made
 
 
 def _items(source: "Any") -> "list[Any]":
@@ -97,6 +101,17 @@ def _fill(target: "Any", items: "Any") -> "Any":
     return target
 
 
+def _write(target: "Any", keys: "Any", values: "Any") -> None:
+    """A read-only array is filled too, and follows the array that it is a view of."""
+    is_writable = target.flags.writeable
+    try:
+        target.flags.writeable = True
+    except ValueError:
+        return
+    _fill(target, values)
+    target.flags.writeable = is_writable
+
+
 def flatten(array: "Any") -> "tuple[Any, ...]":
     """An array as part of another value, which needs it whole at once."""
     return (*_seed(array), *_items(array))
@@ -110,10 +125,10 @@ def _numpy() -> "list[Family]":
     def array_family(base: type) -> Family:
         return Family(
             base,
-            _seed,
+            lambda value: (value.flags.writeable, *_seed(value)),
             _build,
             lambda source: ((), _items(source)),
-            lambda target, keys, values: _fill(target, values),
+            _write,
             subclasses=False,
             raw=True,
             place_in_base=_place_in_base,

@@ -5,6 +5,7 @@ side of the comparison, and holds until the tests do something that could change
 """
 
 from _proctor.proxy import classes
+from _proctor.proxy.operations import SCALARS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ class Items:
         self.batch = length + 1 if eager and length is not None and length < LARGEST_BATCH else 1
         self.known: list[Any] = []
         self.ended = False
+        self.was_read = False  # By a loop of the tests, to its end.
 
     def has(self, index: int) -> bool:
         while index >= len(self.known) and not self.ended:
@@ -48,6 +50,7 @@ class Items:
         while self.has(index):
             yield self.known[index]
             index += 1
+        self.was_read = index > 0
 
 
 class Choices:
@@ -149,14 +152,21 @@ class Choices:
         items: Items = self.once(target, "items", start)
         return items
 
-    def iterate(self, target: "Any") -> "Any":
+    def iterate(self, target: "Any", anew: bool = True) -> "Any":
+        """With `anew`, an object that can be iterated only once may turn out to be used up."""
         kind = type(target)
         if (plain := self.collection(target)) is not None:
             return iter(plain)
         if classes.defines(kind, "__next__") and not classes.defines(kind, "__len__"):
             if self.link.ask("special", target, "__iter__") is target:
                 return target
-        return self.items(target).replay()
+        items = self.items(target)
+        if anew and items.was_read and self.is_spent(target):
+            return iter(())
+        return items.replay()
+
+    def is_spent(self, target: object) -> bool:
+        return self.once(target, "spent", lambda: self.link.ask("is_spent", target)) is True
 
     def advance(self, target: object) -> "Any":
         """An iterator that has ended stays so."""
@@ -186,8 +196,18 @@ class Choices:
                     return plain[key]
                 items = self.items(target)
                 if items.has(key % length):
-                    return items.known[key % length]
+                    return self.checked_item(target, key, items, items.known[key % length])
         return self.link.request("special", target, "__getitem__", key)
+
+    def checked_item(self, target: object, index: int, items: Items, looped: object) -> "Any":
+        """An object that has the index among its items may be a table, which loops over keys."""
+        said = self.said_item(target, index)
+        if not items.has(LARGEST_BATCH) and all(type(item) is int for item in items.known):
+            if index in items.known:
+                return said
+        if type(said) in SCALARS and type(looped) in SCALARS and repr(said) != repr(looped):
+            raise TypeError(f"the solution's object has {said!r} at {index}, but not in a loop")
+        return looped
 
     def said_item(self, target: object, index: int) -> "Any":
         return self.once(

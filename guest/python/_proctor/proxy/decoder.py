@@ -140,6 +140,10 @@ class Decoder:
         self.table.add_constant(value, number)
         return value
 
+    def library_nan(self, index: int, depth: int) -> float:
+        nan = origins.loaded(format.NAN_LIBRARIES[index], "nan")
+        return nan if type(nan) is float else float("nan")
+
     def hashed(self, depth: int) -> "Any":
         code = read_integer(self.take(8))[0]
         value = self.value(depth - 1 if self.data[self.at] != format.HASHED else depth)
@@ -334,6 +338,7 @@ COUNTED: "dict[int, Any]" = {
     format.BIG_INTEGER: lambda self, n, _: int.from_bytes(self.take(n), "little", signed=True),
     format.INTEGERS: lambda self, count, _: self.packed(count, "q"),
     format.FLOATS: lambda self, count, _: self.packed(count, "d"),
+    format.LIBRARY_NAN: Decoder.library_nan,
     format.STRINGS: Decoder.strings,
     format.KNOWN_CLASS: lambda self, size, _: families.known_class(self.take(size).decode()),
     format.CLASS: Decoder.new_class,

@@ -13,8 +13,14 @@ if TYPE_CHECKING:
     from typing import Any
 
 PLAIN = (str, int, float, bool, type(None))
+USUAL_DIGITS, MOST_DIGITS = 28, 10_000  # Of `decimal`.
 
 _warned: "dict[str, dict[Any, Any]]" = {}  # By file, as each module's `__warningregistry__`.
+
+
+def _decimal_context() -> "Any":
+    """The library's own, since `decimal` may be half imported, or the solution's name."""
+    return __import__("_decimal").getcontext()
 
 
 class BinaryCapture(_io._BufferedIOBase):
@@ -53,6 +59,7 @@ class Recorder:
         self.events: list[tuple[Any, ...]] = []
         self.uncaptured: dict[str, object] = {}
         self.own_levels: dict[str, int] | None = None
+        self.digits = USUAL_DIGITS
         self.environment = dict(posix.environ)
 
     def take(self) -> "tuple[Any, ...] | None":
@@ -61,6 +68,9 @@ class Recorder:
             for name in old.keys() | self.environment.keys():
                 if old.get(name) != self.environment.get(name):
                     self.events.append(("variable", name, self.environment.get(name)))
+        if "_decimal" in sys.modules and (digits := _decimal_context().prec) != self.digits:
+            self.digits = digits
+            self.events.append(("digits", digits))
         events = tuple(self.events)
         del self.events[: len(events)]
         return events or None
@@ -114,6 +124,8 @@ class Recorder:
                 if all(type(each) in PLAIN for each in record.args):
                     fields["msg"], arguments = record.msg, record.args
             error = record.exc_info[1] if record.exc_info else None
+            if error:
+                fields["exc_text"] = logging.Formatter().formatException(record.exc_info)
             self.events.append(("log", tuple(fields.items()), arguments, error))
             call_handlers(logger, record)
 
@@ -124,6 +136,11 @@ def _output(name: object, text: object) -> None:
     if exactly(str, name) not in ("stdout", "stderr"):
         raise ProtocolError("output to an unknown stream")
     getattr(sys, str(name)).write(exactly(str, text))
+
+
+def _digits(digits: "Any") -> None:
+    """Fewer than usual would blur the values that the tests work out."""
+    _decimal_context().prec = min(max(exactly(int, digits), USUAL_DIGITS), MOST_DIGITS)
 
 
 def _caller() -> "tuple[str, int]":
@@ -168,6 +185,7 @@ def replay(events: object, variables: "frozenset[str]") -> None:
                 posix.environ[name] = exactly(bytes, value)
 
     actions: Any = {"output": _output, "warning": _warning, "log": _log, "variable": variable}
+    actions["digits"] = _digits
     for event in exactly(tuple, events):
         if not exactly(tuple, event) or exactly(str, event[0]) not in actions:
             raise ProtocolError("an unknown event")

@@ -101,11 +101,22 @@ class Encoder:
         elif kind is bool:
             self.out.append(format.TRUE if value else format.FALSE)
         elif kind is float:
-            self.out += TAGGED_FLOAT.pack(format.FLOAT, value)
+            if value == value or not self.put_nan(value):
+                self.out += TAGGED_FLOAT.pack(format.FLOAT, value)
         elif kind is bytes:
             self.put_sized(format.BYTES, value)
         else:
             self.put_object(value, kind, depth + 1)
+
+    def put_nan(self, value: float) -> bool:
+        """`[nan] == [nan]` holds for one and the same object. False if its bytes must follow."""
+        for index, library in enumerate(format.NAN_LIBRARIES):
+            if origins.loaded(library, "nan") is value:
+                self.out += tagged(format.LIBRARY_NAN, index)
+                return True
+        if self.trusted:
+            self.out += tagged(format.CONSTANT, self.table.add_constant(value))
+        return False
 
     def put_sized(self, tag: int, data: bytes) -> None:
         if len(self.out) + len(data) > LARGEST_FRAME:
@@ -132,7 +143,7 @@ class Encoder:
                 self.out += tagged(format.INTEGERS, count) + pack(f"<{count}q", *values)
             except _struct.error:  # type: ignore[attr-defined]
                 return False
-        elif kinds == {float}:
+        elif kinds == {float} and (total := sum(values)) == total:
             self.out += tagged(format.FLOATS, count) + pack(f"<{count}d", *values)
         elif kinds == {str} and sum(map(len, values)) < LARGEST_FRAME:
             text = "\0".join(values)

@@ -15,6 +15,7 @@ THREADED = 1  # The only flag: frames may now cross on the wire.
 # A tag is followed by what its comment lists.
 NONE, TRUE, FALSE = b"NTF"
 INTEGER, FLOAT = b"ig"  # Eight bytes.
+LIBRARY_NAN = ord("q")  # Index into NAN_LIBRARIES. Containers compare such a one by identity.
 BIG_INTEGER, STRING, BYTES = b"lus"  # Size, bytes.
 TUPLE, INTEGERS, FLOATS = b"(ID"  # Count, then values or eight bytes each.
 STRINGS = ord("S")  # Size, then strings joined by NUL.
@@ -42,6 +43,7 @@ TAGGED_COUNT = Struct("<BI")
 TAGGED_INTEGER = Struct("<Bq")
 TAGGED_FLOAT = Struct("<Bd")
 
+NAN_LIBRARIES = ("math", "numpy")
 CONSTANT_TYPES = frozenset((int, float, complex, str, bytes, tuple, frozenset))
 
 

@@ -26,8 +26,7 @@ if TYPE_CHECKING:
     from _proctor.proxy.threads import Exchange
 
 INCOMING, OUTGOING = 5, 6
-# Frames of the stack that coding a value may take, and that one nested call takes.
-ROOM_TO_CODE, ROOM_TO_SERVE = 5 * bounds.DEEPEST, 6
+ROOM_TO_CODE = 5 * bounds.DEEPEST  # Frames of the stack.
 # A frame's released numbers come on top of its value.
 LARGEST_BODY = bounds.LARGEST_FRAME + 4 * bounds.MOST_ITEMS
 
@@ -38,6 +37,7 @@ def widen_stack(frames: int) -> None:
 
 class Link:
     trusted = False
+    room_to_serve = 7  # The frames of the stack that the link itself takes for a nested call.
 
     def __init__(self) -> None:
         self.table = Table(parity=0 if self.trusted else 1)
@@ -104,12 +104,21 @@ class Link:
             raise TypeError("an object of the other process cannot be used here")
         strand = self.strands.get(thread) or 2 * thread + self.table.parity
         self.send(strand, [format.REQUEST, message])
+        interruption: BaseException | None = None
         while True:
-            frame = self.receive(strand)
+            try:
+                frame = self.receive(strand)
+            except BaseException as error:
+                if self.trusted or interruption:
+                    raise
+                interruption = error  # By a signal's handler. The answer is still on its way.
+                continue
             self.catch_up()
             if frame[0] != format.REQUEST:
                 break
             self.serve(strand, frame)
+        if interruption:
+            raise interruption
         kind, answer = frame
         if kind == format.RESULT:
             return answer
@@ -133,7 +142,7 @@ class Link:
     def serve(self, strand: int, frame: "list[Any]") -> None:
         """Frames are lists that are emptied, so that no stale reference keeps a value shared."""
         self.serving += 1
-        widen_stack(ROOM_TO_SERVE)
+        widen_stack(self.room_to_serve)
         try:
             self.catch_up()
             reply = self.answer(frame.pop())
@@ -147,7 +156,7 @@ class Link:
         finally:
             self.serving -= 1
             try:
-                widen_stack(-ROOM_TO_SERVE)
+                widen_stack(-self.room_to_serve)
             except (RecursionError, ValueError):
                 pass  # The call has lowered the limit.
 

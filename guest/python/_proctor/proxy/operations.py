@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from typing import Any, Callable
 
 SCALARS = frozenset((int, float, str, bytes, bool, type(None)))
+MOST_ITEMS_SEARCHED = 200
 
 _event_loops: "dict[int, Any]" = {}
 
@@ -145,6 +146,17 @@ def _drain(iterator: "Any", count: int, folds: bool) -> "tuple[object, ...]":
     return (False, *items)
 
 
+def _denied(target: "Any") -> "tuple[int, ...]":
+    """The places of those among its first items that the object says are not in it."""
+    if hasattr(target, "__next__"):
+        return ()
+    try:
+        items = list(islice(target, MOST_ITEMS_SEARCHED))
+        return tuple(at for at, item in enumerate(items) if item not in target)
+    except (TypeError, ValueError):
+        return ()  # It is searched by something other than its items, such as their keys.
+
+
 def _first_items(target: "Any") -> "list[object]":
     return list(islice(target, 1_000_000))
 
@@ -177,6 +189,8 @@ OPERATIONS: "dict[str, Callable[..., Any]]" = {
     "equals_anything": _equals_anything,
     "take": lambda iterator, count: tuple(islice(iterator, count)),
     "drain": _drain,
+    "denied": _denied,
+    "is_spent": lambda target: not tuple(islice(target, 1)),
     "isinstance": isinstance,
     "issubclass": issubclass,
     "pyplot": _pyplot,

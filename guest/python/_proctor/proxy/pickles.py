@@ -13,6 +13,11 @@ if TYPE_CHECKING:
     from typing import Any
 
 LIBRARIES = frozenset(("typing", "operator", "dateutil"))
+MODULES = tuple(
+    "pandas." + name
+    for name in ("_libs.tslibs.offsets", "core.groupby", "core.window", "core.resample")
+    + ("api.typing",)
+)
 CLASSES = frozenset(
     "re.Pattern types.UnionType types.GenericAlias logging.Logger logging.RootLogger"
     " dataclasses.InitVar collections._CallableGenericAlias".split()
@@ -23,8 +28,9 @@ def is_pickled(kind: type) -> bool:
     library = library_of(kind)
     if library in LIBRARIES or f"{library}.{kind.__name__}" in CLASSES:
         return True
-    is_offset = kind.__module__.endswith("tslibs.offsets")
-    return is_offset or (hasattr(kind, "__members__") and not origins.is_users(kind))
+    return kind.__module__.startswith(MODULES) or (
+        hasattr(kind, "__members__") and not origins.is_users(kind)
+    )
 
 
 def dumps(value: object) -> "tuple[bytes, tuple[Any, ...]] | None":

@@ -31,6 +31,7 @@ DATACLASS_OPTIONS = ("init", "repr", "eq", "order", "unsafe_hash", "frozen")
 FIELD_OPTIONS = ("default", "default_factory", "init", "repr", "hash", "compare", "kw_only")
 SLOT = type(vars(FUNCTION)["__globals__"])
 
+stay_behind: "set[str]" = set()  # The names of classes that change after they would be sent.
 _decided: "dict[type, bool]" = {}
 
 
@@ -113,7 +114,7 @@ def _qualifies(kind: type) -> bool:
         return False
     if is_enum(kind):
         return all(not origins.is_users(base) for base in kind.__bases__)
-    if type(kind).__module__ not in ("builtins", "abc"):
+    if type(kind).__module__ not in ("builtins", "abc") or kind.__name__ in stay_behind:
         return False
     for base in kind.__bases__:
         if (base.__module__, base.__name__) not in NEUTRAL_BASES and not is_record(base):
@@ -153,7 +154,10 @@ def outline(kind: "Any") -> "tuple[Any, ...]":
 
 def make_class(name: str, path: str, module: str, bases: "Any", items: "Any") -> "Any":
     if items is None:
-        return type(name, bases, {"__qualname__": path, "__module__": module})
+        kind = type(name, bases, {"__qualname__": path, "__module__": module})
+        if name == path:  # Where `pickle` looks for it.
+            vars(sys.modules.setdefault(module, MODULE(module))).setdefault(name, kind)
+        return kind
     mixed_in = bases[0] if len(bases) > 1 else None
     return bases[-1](name, items, module=module, qualname=path, type=mixed_in)
 

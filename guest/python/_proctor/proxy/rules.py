@@ -10,7 +10,7 @@ What it makes of that is *withheld*: it never becomes a number of the solution's
 
 import _operator
 
-from _proctor.proxy import classes, families, origins, records
+from _proctor.proxy import classes, families, membership, origins, records
 from _proctor.proxy.choices import is_number
 from _proctor.testing import intent
 
@@ -89,6 +89,8 @@ def _same_fields(link: "TestSide", target: object, other: object) -> "Any":
 def _equal(link: "TestSide", target: object, other: object) -> "Any":
     family = families.family_of(type(target))
     if link.choices.equals_anything(target):
+        if not family and target is not other and type(target) is type(other):
+            link.report.spoil(AssertionError(f"{type(target).__name__} equals any object"))
         return family.base.__eq__(target, other) if family else target is other
     if classes.is_stand_in(other) and (not family or link.is_named(type(target))):
         return link.ask("special", target, "__eq__", other)
@@ -220,8 +222,10 @@ def _of_answer(link: "TestSide", target: "Any", name: str, arguments: "tuple[Any
     if (withheld := link.withheld(target)) and withheld[0]:
         _refuse(target, name)
     if name == "__contains__" and link.number(target) not in link.driven:
+        if (held := membership.own_answer(link, target, arguments[0])) is not None:
+            return held
         if classes.defines(kind, "__iter__"):
-            return arguments[0] in choices.iterate(target)
+            return membership.among_items(link, target, arguments[0])
         if _is_plain(arguments[0]):
             return arguments[0] in (choices.plain_values(target) or _refuse(target, name))[0]
     question = QUESTIONS.get(name)

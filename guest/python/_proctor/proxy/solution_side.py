@@ -5,8 +5,8 @@ import sys
 
 from _proctor import failures, loading, wire
 from _proctor.proxy import format
-from _proctor.proxy.echoes import Recorder
-from _proctor.proxy.link import ROOM_TO_SERVE, Link
+from _proctor.proxy.echoes import Capture, Recorder
+from _proctor.proxy.link import Link
 from _proctor.proxy.operations import OPERATIONS
 from _proctor.proxy.surroundings import STREAMS, Follower
 
@@ -35,6 +35,10 @@ class SolutionSide(Link):
     def perform(self, operation: str, target: "Any", *arguments: "Any") -> "Any":
         if operation == "load":
             return self.load(target)
+        if operation == "own_output":
+            return (
+                None if sys.stdout is sys.__stdout__ or type(sys.stdout) is Capture else sys.stdout
+            )
         result = OPERATIONS[operation](target, *arguments)
         if type(result) not in format.CONSTANT_TYPES or id(result) in self.table.constants:
             return result
@@ -65,7 +69,7 @@ class SolutionSide(Link):
     def hear(self, news: "Any") -> None:
         for subject, *details in news:
             if subject == "recursion":
-                sys.setrecursionlimit(details[0] + ROOM_TO_SERVE * self.serving)
+                sys.setrecursionlimit(details[0] + self.room_to_serve * self.serving)
             elif subject in STREAMS:
                 self.recorder.capture(subject, *details)
             else:

@@ -26,6 +26,7 @@ MOCK_CHECKS = ("assert_called", "assert_not_called", "assert_any_call", "assert_
 
 class TestSide(Link):
     trusted = True
+    room_to_serve = 8
 
     def __init__(self, report: "Report") -> None:
         super().__init__()

@@ -33,6 +33,18 @@ def commands(suite: "Suite") -> "set[str]":
     return {name for name in names if not name.startswith("assert")}
 
 
+def changed_classes(suite: "Suite") -> "set[str]":
+    """The tests' classes that they assign to, as in `Config.debug = True`."""
+    found = set()
+    for source in suite.sources:
+        if names := {node.name for node in source.all(_ast.ClassDef)}:
+            owners = [n.value for n in source.all(_ast.Attribute) if type(n.ctx) is not _ast.Load]
+            for call in source.all(_ast.Call):
+                owners += call.args[:1] * (short_name(call.func) in ("setattr", "object"))
+            found |= names.intersection(getattr(owner, "id", "") for owner in owners)
+    return found
+
+
 def uses_mocks(suite: "Suite") -> bool:
     paths = [path for each in suite.sources for path in (*each.imports.values(), *each.starred)]
     is_imported = any(path.startswith(("unittest.mock", "mock")) for path in paths)

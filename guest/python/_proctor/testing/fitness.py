@@ -6,14 +6,15 @@ A solution must not be able to earn such an error, so each rests on the trusted 
 import _ast
 import sys
 
-from _proctor.testing import checks, libraries, origins, star_import
-from _proctor.testing.source import FUNCTIONS, chain, texts, walk
+from _proctor import failures
+from _proctor.testing import checks, libraries, mistakes, origins, star_import
+from _proctor.testing.source import FUNCTIONS, chain, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import TracebackType
     from typing import Collection, NoReturn
 
+    from _proctor.testing.report import Report
     from _proctor.testing.source import Source
     from _proctor.testing.suite import Suite
 
@@ -38,13 +39,18 @@ def leave_missing(suite: "Suite", module: str, place: str = "") -> "NoReturn":
     suite.report.leave("missing", what, f"{sys.executable} -m pip install {PACKAGES.get(top, top)}")
 
 
+def leave_unparsed(report: "Report", error: SyntaxError) -> "NoReturn":
+    place = f"{failures.users_file(str(error.filename))}:{error.lineno}"
+    report.leave("unfit", f"{place}: the tests do not compile: {failures.summary(error)}")
+
+
 def require(suite: "Suite", module: str) -> None:
     if module not in sys.modules and not libraries.is_installed(module):
         leave_missing(suite, module)
     __import__(module)
 
 
-def _is_foreign(suite: "Suite", module: str) -> bool:
+def is_foreign(suite: "Suite", module: str) -> bool:
     if module in suite.solution_modules:
         return False
     return not any(module in name.replace(".py", "").split("/") for name in suite.trusted)
@@ -65,7 +71,7 @@ def _check_imports(suite: "Suite", source: "Source") -> None:
             top = module.partition(".")[0]
             if (
                 top not in sys.modules
-                and _is_foreign(suite, top)
+                and is_foreign(suite, top)
                 and not libraries.is_installed(top)
             ):
                 if not _reaches_solution(suite):
@@ -73,59 +79,10 @@ def _check_imports(suite: "Suite", source: "Source") -> None:
                 leave_missing(suite, top, f"{source.filename}:{node.lineno}")
 
 
-def _absent_library(suite: "Suite", error: BaseException) -> "str | None":
-    """The package for lack of which this was raised. pandas words the error anew."""
-    for each in (error, error.__cause__ or error.__context__):
-        if isinstance(error, ImportError) and isinstance(each, ModuleNotFoundError):
-            top = str(each).partition("No module named '")[2].partition("'")[0].partition(".")[0]
-            if top.isidentifier() and _is_foreign(suite, top) and not libraries.is_installed(top):
-                return top
-    return None
-
-
-def _is_in_package(entry: "TracebackType") -> bool:
-    return "-packages/" in entry.tb_frame.f_code.co_filename
-
-
-def check_error(suite: "Suite", error: BaseException) -> None:
-    """An import statement of the tests' own that fails on a library is no fault of the solution."""
-    absent = _absent_library(suite, error)
-    if absent and suite.request.get("is_reference"):
-        leave_missing(suite, absent, "their reference fails without it")
-    if hasattr(error, "__solution_traceback__") or origins.provocation(error):
-        return
-    entries = origins.entries(error)
-    places = [(origins.file_of(entry), entry.tb_lineno) for entry in entries]
-    places = [place for place in places if place[0]]
-    if any(name in suite.solution_files for name, _ in places):
-        return
-    if type(error).__name__ == "Failed" and str(error).startswith("ScopeMismatch"):
-        suite.report.leave("unfit", "pytest cannot run the tests: " + str(error).partition("\n")[0])
-    last_own = max((at for at, each in enumerate(entries) if origins.file_of(each)), default=0)
-    if absent and places and any(map(_is_in_package, entries[last_own + 1 :])):
-        leave_missing(suite, absent, "{}:{}: a library imports it".format(*places[-1]))
-    if not isinstance(error, ImportError):
-        return
-    top = str(error.name).partition(".")[0]
-    if not _is_foreign(suite, top):
-        return
-    if places and top in suite.imported_modules():
-        leave_missing(suite, str(error.name), "{}:{}: {}".format(*places[-1], error))
-    if top in _patched_modules(suite) and not libraries.is_installed(top):
-        if not suite.is_project or top in libraries.WELL_KNOWN:
-            leave_missing(suite, top, "they patch it")
-
-
-def _patched_modules(suite: "Suite") -> "set[str]":
-    calls = [call for source in suite.sources for call in source.all(_ast.Call)]
-    targets = [texts(call)[:1] for call in calls if {"patch", "monkeypatch"} & set(chain(call))]
-    return {"".join(target).partition(".")[0] for target in targets}
-
-
 def check_skip(suite: "Suite", skip: BaseException) -> None:
     """For a skip of all the tests: `importorskip` of a library means that they need it."""
     words = str(skip).split("'")
-    if words[0] == "could not import " and _is_foreign(suite, words[1].partition(".")[0]):
+    if words[0] == "could not import " and is_foreign(suite, words[1].partition(".")[0]):
         leave_missing(suite, words[1])
 
 
@@ -170,6 +127,8 @@ def _asserts_in_vain(source: "Source") -> "tuple[int, str] | None":
             return found[0].lineno, "an assertion of a tuple is always true"
         return None
     for node in source.all(_ast.If, _ast.Expr) if not source.all(_ast.Return) else ():
+        if type(node) is _ast.Expr and type(node.value) is _ast.Compare:
+            return node.lineno, "the result of a comparison is not asserted"
         parts = walk(node)
         if any(type(part) is _ast.Compare and type(part.ops[0]) in EQUALITIES for part in parts):
             if not checks.is_main_guard(node) and ["print"] in map(chain, parts):
@@ -194,6 +153,9 @@ def check_before_running(suite: "Suite") -> None:
         nodes = suite.sources[0].all(_ast.Assert, _ast.Expr, _ast.With)
         if any(map(checks.is_check, nodes)):
             _leave_unreached(suite, "they use nothing that they import from")
+    for source in () if suite.conftests() or suite.settings_file else suite.test_files:
+        if slip := mistakes.first(suite, source):
+            suite.report.leave("unfit", slip)
     if len(suite.sources) == 1 and (mistake := _asserts_in_vain(suite.sources[0])):
         said = "{}:{}: {}".format(suite.sources[0].filename, *mistake)
         suite.report.leave("unfit", said + ", so the tests check nothing")

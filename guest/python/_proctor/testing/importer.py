@@ -7,7 +7,7 @@ from _frozen_importlib_external import PathFinder, SourceFileLoader
 
 from _proctor import failures, layout, loading
 from _proctor.interpreter import WORK_FOLDER
-from _proctor.testing import libraries
+from _proctor.testing import fitness, libraries
 from _proctor.testing.instruments import Instruments, place_of, probe_statement
 
 TYPE_CHECKING = False
@@ -29,7 +29,10 @@ class TrustedLoader(SourceFileLoader):
     importer: "Importer"
 
     def exec_module(self, module: "ModuleType") -> None:
-        source = self.importer.suite.source(str(failures.users_file(self.path)))
+        try:
+            source = self.importer.suite.source(str(failures.users_file(self.path)))
+        except SyntaxError as error:
+            fitness.leave_unparsed(self.importer.suite.report, error)
         try:
             self.importer.execute(source, module)
         except BaseException as error:
@@ -147,7 +150,10 @@ class Importer:
         return instruments
 
     def execute(self, source: "Source", module: "ModuleType") -> None:
-        (code,) = self.instruments(source).compile(source.tree.body)
+        try:
+            (code,) = self.instruments(source).compile(source.tree.body)
+        except SyntaxError as error:
+            fitness.leave_unparsed(self.suite.report, error)
         exec(code, vars(module))
 
     def _import_star(self, name: str, filename: str) -> None:

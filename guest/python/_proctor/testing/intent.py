@@ -5,15 +5,16 @@ import sys
 
 from _proctor.failures import users_file
 from _proctor.testing import assertions, checks
-from _proctor.testing.source import FUNCTIONS, Source, chain, walk
+from _proctor.testing.source import FUNCTIONS, Source, chain, short_name, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import TracebackType
-    from typing import Any
+    from typing import Any, Iterator
 
 _sources: "dict[str, Source]" = {}
 _distances: "dict[tuple[str, int], bool]" = {}
+_two_way_lines: "dict[str, set[int]]" = {}
 
 
 def _source(filename: str) -> Source:
@@ -28,10 +29,10 @@ def _around(filename: str, line: int, *kinds: type) -> "list[Any]":
     ]
 
 
-def current_line() -> "tuple[str, int] | None":
-    """The file and the line that use a stand-in. None if a library does."""
+def current_line(beyond: str = "_proctor") -> "tuple[str, int] | None":
+    """The file and the line that use a stand-in. None if a library other than `beyond` does."""
     frame: Any = sys._getframe(1)
-    while frame and frame.f_globals.get("__name__", "").startswith("_proctor"):
+    while frame and frame.f_globals.get("__name__", "").startswith(("_proctor", beyond)):
         frame = frame.f_back
     filename = frame and users_file(frame.f_code.co_filename)
     return (filename, frame.f_lineno) if filename else None
@@ -48,6 +49,38 @@ def measures_distance() -> bool:
             for call in _around(*place, _ast.Call)
         )
     return _distances[place]
+
+
+def _searches(source: Source) -> "Iterator[tuple[Any, Any, set[bool]]]":
+    """Each use of `in`, its container, and the results that the tests may want of it."""
+    denied = [node.operand for node in source.all(_ast.UnaryOp)]
+    compared = [node.left for node in source.all(_ast.Compare)]
+    for call in source.all(_ast.Call):
+        name = short_name(call.func)
+        if name in ("assertIn", "assertNotIn") and call.args[1:]:
+            yield call, call.args[1], {name == "assertIn"}
+        denied += call.args[:1] * (name == "assertFalse")
+        compared += call.args[:1] * (name in ("assertEqual", "assertIs"))
+    for node in source.all(_ast.Compare):
+        if type(node.ops[0]) in (_ast.In, _ast.NotIn):
+            wanted = (type(node.ops[0]) is _ast.In) != (node in denied)
+            yield node, node.comparators[0], {True, False} if node in compared else {wanted}
+
+
+def searches_both_ways() -> bool:
+    """Whether the file searches the line's container both for what it holds and what it lacks."""
+    if (place := current_line(beyond="unittest")) is None:
+        return False
+    if place[0] not in _two_way_lines:
+        wanted: dict[str, set[bool]] = {}
+        lines: dict[str, set[int]] = {}
+        for node, container, results in _searches(_source(place[0])):
+            name = short_name(getattr(container, "func", container))
+            wanted.setdefault(name, set()).update(results)
+            lines.setdefault(name, set()).update(range(node.lineno, node.end_lineno + 1))
+        both = [lines[name] for name in wanted if name and len(wanted[name]) == 2]
+        _two_way_lines[place[0]] = set().union(*both)
+    return place[1] in _two_way_lines[place[0]]
 
 
 def expects_error() -> bool:

@@ -35,7 +35,7 @@ _MEMBERS = {
     "unittest.mock": "MagicMock Mock mock_open",
 }
 MEMBERS = {name: module for module, names in _MEMBERS.items() for name in names.split()}
-
+CLASSES = frozenset(("Counter", "OrderedDict", "defaultdict", "deque", "Decimal", "Fraction"))
 
 # Tests rely on these, so no solution supplies one, and none is blamed where one is missing.
 WELL_KNOWN = frozenset(

@@ -10,7 +10,7 @@ import builtins
 from _proctor.proxy.classes import SPECIAL_ATTRIBUTES, SPECIAL_METHODS
 from _proctor.proxy.families import LIBRARIES
 from _proctor.proxy.origins import is_special
-from _proctor.testing import checks, libraries, mixed_classes, portable, traffic
+from _proctor.testing import checks, libraries, mixed_classes, portable, real_objects, traffic
 from _proctor.testing.source import FUNCTIONS, chain, short_name, texts, walk
 
 TYPE_CHECKING = False
@@ -272,6 +272,10 @@ RULES = (
     Inspection.identities,
     mixed_classes.subclasses,
     mixed_classes.parts,
+    real_objects.trees,
+    real_objects.type_hints,
+    real_objects.lifetimes,
+    real_objects.private_state,
     Inspection.coroutines,
     traffic.counted_hashes,
     traffic.long_loops,

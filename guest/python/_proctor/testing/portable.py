@@ -50,12 +50,13 @@ EXCEPT = tuple(
         threading.get_ident threading.active_count threading.enumerate time.tzset types.MethodType
         os.times time.process_time time.thread_time
         types.BuiltinFunctionType types.CoroutineType types.new_class typing.get_type_hints
+        sklearn.base.clone sklearn.utils.validation
         unittest.mock.create_autospec unittest.mock.AsyncMock"""
     )
 )
 # A check of these asks what the solution has done to its own process.
 PROCESS_STATE = ("os.getcwd", "pathlib.Path.cwd", "sys.path", "logging.getLogger", "logging.root")
-LOGGER_STATE = _words("handlers hasHandlers getEffectiveLevel isEnabledFor propagate")
+LOGGER_STATE = _words("handlers hasHandlers getEffectiveLevel isEnabledFor level propagate")
 UNPATCHABLE = _words("sys.modules sys.meta_path builtins.__import__ builtins.isinstance")
 METHODS = _words("syspath_prepend is_symlink symlink_to")
 KEYWORDS = _words("autospec allow_pickle")

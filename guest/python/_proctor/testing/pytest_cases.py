@@ -112,7 +112,7 @@ class Cases:
         outcome: Any = yield
         result = outcome.get_result()
         error = call.excinfo.value if call.excinfo else None
-        if isinstance(error, pytest.FixtureLookupError):
+        if isinstance(error, pytest.FixtureLookupError) and self.is_spelled(error.argname):
             self.leave_unknown_fixture(self.name_of(item), error.argname)
         failure = self.report.explain(error) if error else None
         if result.failed:
@@ -132,6 +132,10 @@ class Cases:
                 self.report.forfeit("the solution gave it no parameters")
         elif call.when == "call":
             self.skip_reason = None  # That of a subtest.
+
+    def is_spelled(self, fixture: object) -> bool:
+        """A fixture that is asked for as the test runs may be named by the solution's answer."""
+        return any(fixture in (*each.strings(), *each.bound_names()) for each in self.suite.sources)
 
     def has_their_rows(self, item: "Any") -> bool:
         source = self.suite.source(filename_of(item.path))

@@ -3,7 +3,7 @@
 import _ast
 import builtins
 
-from _proctor.testing import checks, consumers
+from _proctor.testing import checks, consumers, printing
 from _proctor.testing.instruments import place_of, probe
 from _proctor.testing.source import chain, walk
 
@@ -73,6 +73,7 @@ class Rewriter:
         self.protect_arguments(source)
         consumers.rewrite(source, self.link)
         consumers.rewrite_arguments(source, self.suite)
+        printing.rewrite(source, self.link)
         if "eval" in source.words and "eval" not in source.bound_names():
             from _proctor.testing.evaluation import Evaluator
 

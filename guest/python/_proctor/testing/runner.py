@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def warm_up() -> None:
-    from _proctor.testing import explanation, scripts  # noqa: F401
+    from _proctor.testing import explanation, own_faults, scripts  # noqa: F401
 
     if "unittest" in sys.modules:
         from _proctor.testing import unit  # noqa: F401
@@ -49,6 +49,12 @@ def _run_with_unittest(importer: Importer) -> None:
     unit.run(tests)
 
 
+def _check_fault(suite: "Suite", error: BaseException) -> None:
+    from _proctor.testing import own_faults
+
+    own_faults.check(suite, error)
+
+
 def _is_lone_file(suite: "Suite") -> bool:
     """The solution's files have no bearing on this."""
     if len(suite.test_files) != 1 or suite.conftests() or suite.settings_file:
@@ -64,7 +70,7 @@ def run(suite: "Suite", report: "Report", host: "Host") -> "NoReturn":
 
         planted.report(suite)
     fitness.check_before_running(suite)
-    report.check_fault = lambda error: fitness.check_error(suite, error)
+    report.check_fault = lambda error: _check_fault(suite, error)
     assertions.install()
     importer, selection = Importer(suite, host), Selection(suite, host)
     uses_unittest = suite.request["runner"] == "unittest"

@@ -8,7 +8,7 @@ import _ast
 import builtins
 
 from _proctor.testing import checks, libraries
-from _proctor.testing.source import chain, walk
+from _proctor.testing.source import chain, texts, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,8 +61,11 @@ def _units(source: "Source") -> "Iterator[Any]":
 
 def takes_values(unit: "Any") -> bool:
     """Whether fixtures or `self` may bring it a result of the solution."""
-    if not hasattr(unit, "args") or unit.decorator_list:
+    if not hasattr(unit, "args"):
         return False
+    if unit.decorator_list:
+        spelled = ",".join(texts(*walk(*unit.decorator_list))).replace(" ", "").split(",")
+        return any(each.arg not in ("self", *spelled) for each in unit.args.args)
     if [each.arg for each in unit.args.args] == ["self"]:
         reads = [chain(node) for node in walk(unit) if type(node) is _ast.Attribute]
         own = [names[1] for names in reads if names[:1] == ["self"]]
@@ -112,15 +115,31 @@ def _called_on_literals(source: "Source", candidates: "set[str]") -> "set[str]":
     }
 
 
+def _used_otherwise(source: "Source", candidates: "set[str]") -> "set[str]":
+    """Library classes whose objects the tests ask for what they lack, as `Counter().increment`."""
+    found = set()
+    for name in candidates.intersection(libraries.CLASSES):
+        made = [node for node in source.all(_ast.Assign) if chain(node.value) == [name]]
+        owners = {(name,), *(tuple(chain(node.targets[0])) for node in made)}
+        uses = [node for node in source.all(_ast.Attribute) if tuple(chain(node.value)) in owners]
+        kind = libraries.fetch(f"{libraries.MEMBERS[name]}:{name}")
+        direct = [node for node in uses if type(node.value) is not _ast.Subscript]
+        if any(type(node.ctx) is _ast.Load and not hasattr(kind, node.attr) for node in direct):
+            found.add(name)
+    return found
+
+
 def _tested(source: "Source", candidates: "set[str]", sure: "set[str]") -> "set[str]":
     called = {getattr(call.func, "id", None) for call in source.all(_ast.Call)}
     candidates = {name for name in candidates & called if not name.endswith(("Error", "Exception"))}
     candidates -= {name for name in libraries.MEMBERS if name.startswith("assert_")}
     if not candidates:
         return set()
-    tested = _called_on_literals(source, candidates)
+    tested = _called_on_literals(source, candidates) | _used_otherwise(source, candidates)
     if candidates - CHECKING:
         tested |= _subjects(source, candidates - CHECKING, sure | tested)
+    if (sure or tested) and (helpers := candidates & CHECKING - BUILTINS - tested):
+        tested |= _subjects(source, helpers, sure | tested)
     return tested if sure or tested else candidates - {"print", "range", "isinstance"}
 
 

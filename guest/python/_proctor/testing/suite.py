@@ -5,8 +5,8 @@ Nothing here depends on what the solution does, only on the names of its files.
 
 import _ast
 
-from _proctor import failures, layout, loading
-from _proctor.testing import checks, free_names, origins, ownership, settings
+from _proctor import layout, loading
+from _proctor.testing import checks, fitness, free_names, origins, ownership, settings
 from _proctor.testing.settings import base_name
 from _proctor.testing.source import Source, parse
 
@@ -56,7 +56,7 @@ class Suite:
             self.test_files = self._read_tests(tree)
             self._read_helpers()
         except SyntaxError as error:
-            report.leave("end", failures.describe(error, "compile_error"))
+            fitness.leave_unparsed(report, error)
         self.sources = list(self._sources.values())
 
         self.trusted_modules = ownership.trusted_modules(self.trusted, self.solution_files)

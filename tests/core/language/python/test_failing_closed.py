@@ -151,3 +151,18 @@ def test_a_script_lends_the_solution_only_what_it_does_not_use(warm_judge):
     assert warm_judge(solution=searches, problem=script)["status"] == "passed"
     copies = "def first(): return right()"
     assert warm_judge(solution=copies, problem=script)["status"] == "runtime_error"
+
+
+@pytest.mark.parametrize(
+    ("rows", "status"),
+    [('{}["n"]', "bad_input"), ('double({}.get("n", ""))[0]', "wrong_answer")],
+)
+def test_a_crash_is_an_error_only_where_the_solution_had_no_part(warm_judge, rows, status):
+    tests = f"""
+import pytest
+from solution import double
+@pytest.fixture
+def number(): return {rows}
+def test_double(number): assert double(number) == 2
+"""
+    assert warm_judge(solution=DEFAULT_SOLUTION, tests=tests)["status"] == status

@@ -1,0 +1,144 @@
+"""Finds the exceptions, as the tests run, that are a fault of theirs or of the machine.
+
+A solution must not be able to earn such an error, so each needs the trusted text as its witness.
+"""
+
+import _ast
+
+from _proctor import failures
+from _proctor.testing import checks, fitness, libraries, origins, star_import
+from _proctor.testing.source import FUNCTIONS, chain, short_name, texts
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import TracebackType
+
+    from _proctor.testing.source import Source
+    from _proctor.testing.suite import Suite
+
+# A reader imports any other package only for what it finds in a file or a path.
+USUAL_READERS = frozenset("openpyxl pyarrow lxml bs4 html5lib tables sqlalchemy".split())
+CRASHES = (ArithmeticError, AttributeError, LookupError, NameError, TypeError, ValueError)
+TOLERANT = ("xfail", "expectedFailure", "patch", "monkeypatch")
+# By these, a function can meet what the solution has left in a file, a stream or a module.
+REACHING_OUT = ("open", "read", "load", "from", "import", "__", "@", "eval", "exec", "glob", "vars")
+OUTSIDE = frozenset("os sys pathlib shutil glob subprocess sqlite3 matplotlib logging".split())
+SERVER_MODULES = frozenset(("socket", "socketserver", "http", "wsgiref"))
+
+
+def _absent_library(suite: "Suite", error: BaseException) -> "str | None":
+    """The package for lack of which this was raised. pandas words the error anew."""
+    for each in (error, error.__cause__ or error.__context__):
+        if isinstance(error, ImportError) and isinstance(each, ModuleNotFoundError):
+            top = str(each).partition("No module named '")[2].partition("'")[0].partition(".")[0]
+            if top.isidentifier() and fitness.is_foreign(suite, top):
+                return None if libraries.is_installed(top) else top
+    return None
+
+
+def _path_of(entry: "TracebackType") -> str:
+    return entry.tb_frame.f_code.co_filename
+
+
+def _patched_modules(suite: "Suite") -> "set[str]":
+    calls = [call for source in suite.sources for call in source.all(_ast.Call)]
+    targets = [texts(call)[:1] for call in calls if {"patch", "monkeypatch"} & set(chain(call))]
+    return {"".join(target).partition(".")[0] for target in targets}
+
+
+def _reads(source: "Source", line: int) -> bool:
+    calls = [call for call in source.all(_ast.Call) if call.lineno <= line <= call.end_lineno]
+    return any(short_name(call.func).startswith(("read_", "ExcelFile")) for call in calls)
+
+
+def _precedes_solution(suite: "Suite", source: "Source", entry: "TracebackType") -> bool:
+    """Whether a file's own code has come this far without a use of the solution."""
+    if entry.tb_frame.f_code.co_name != "<module>":
+        return False
+    statements = [node for node in source.tree.body if not isinstance(node, checks.DEFINITIONS)]
+    earlier = [node for node in statements if node.lineno <= entry.tb_lineno]
+    uses = [node for node in source.all(_ast.Name) if suite.is_solutions(source, node)]
+    reached = checks.reached(earlier, checks.definitions(source.tree.body))
+    return bool(uses) and set(uses).isdisjoint(reached)
+
+
+def _fails_by_itself(suite: "Suite", entry: "TracebackType") -> bool:
+    """Whether a function has come this far on nothing but literals, libraries and helpers."""
+    source, line = suite.source(str(origins.file_of(entry))), entry.tb_lineno
+    around = [node for node in source.all(*FUNCTIONS) if node.lineno <= line <= node.end_lineno]
+    if not around or any("fixture" not in chain(each) for each in around[0].decorator_list):
+        return False
+    earlier = [node for node in around[0].body if node.lineno <= line]
+    helpers = list(checks.definitions(source.tree.body))
+    nodes = checks.reached(earlier, helpers)
+    known = {short_name(node) for node in nodes if type(getattr(node, "ctx", 0)) is _ast.Store}
+    known.update(star_import.BUILTINS, source.imports, ["self"], (node.name for node in helpers))
+    for node in nodes:
+        name = short_name(node)
+        if type(node) is _ast.Name or (name and chain(node) == ["self", name]):
+            if name not in known or suite.is_solutions(source, node):
+                return False
+        if name.startswith(REACHING_OUT) or OUTSIDE.intersection(source.path(node)[:1]):
+            return False
+    return True
+
+
+def _check_system(suite: "Suite", error: OSError, entries: "list[TracebackType]") -> None:
+    own = [entry for entry in entries if origins.file_of(entry) in suite.trusted]
+    if not own:
+        return
+    outer, inner = (suite.source(str(origins.file_of(entry))) for entry in (own[0], own[-1]))
+    place, library = f"{inner.filename}:{own[-1].tb_lineno}", _path_of(entries[-1])
+    name = str(error.filename)
+    if type(error) is PermissionError and library.endswith(("/socket.py", "/socketserver.py")):
+        if not SERVER_MODULES.isdisjoint(inner.modules) and "urlopen" not in inner.words:
+            suite.report.leave("unfit", f"{place}: the tests need a network, which a box lacks")
+    elif type(error) is FileNotFoundError and library.endswith("/subprocess.py"):
+        if "/" not in name and "." not in name and name in inner.strings():
+            suite.report.leave("missing", f"the tests run {name} ({place})", f"install {name}")
+    elif type(error) is FileNotFoundError and _precedes_solution(suite, outer, own[0]):
+        if not any(each.endswith(name.rpartition("/")[2]) for each in suite.trusted):
+            suite.report.leave("unfit", f"{place}: the tests read {name}, which was not given")
+
+
+def _check_crash(suite: "Suite", error: BaseException, entries: "list[TracebackType]") -> None:
+    """Only where nothing else could have reached the tests' process, and no case may fail."""
+    if suite.request["mode"] != "sealed_tests" or suite.is_tree or suite.mentions(*TOLERANT):
+        return
+    if isinstance(error, CRASHES) and error.__context__ is None:
+        own = [entry for entry in entries if origins.file_of(entry)]
+        if own and _fails_by_itself(suite, own[0]):
+            place = f"{origins.file_of(own[-1])}:{own[-1].tb_lineno}"
+            said = failures.summary(error)
+            suite.report.leave("unfit", f"{place}: the tests fail without the solution: {said}")
+
+
+def check(suite: "Suite", error: BaseException) -> None:
+    """Ends the run with an error, if the exception is no fault of the solution."""
+    absent = _absent_library(suite, error)
+    if absent and suite.request.get("is_reference"):
+        fitness.leave_missing(suite, absent, "their reference fails without it")
+    if hasattr(error, "__solution_traceback__") or origins.provocation(error):
+        return
+    entries = origins.entries(error)
+    places = [(name, entry.tb_lineno) for entry in entries if (name := origins.file_of(entry))]
+    if any(name in suite.solution_files for name, _ in places):
+        return
+    if type(error).__name__ == "Failed" and str(error).startswith("ScopeMismatch"):
+        suite.report.leave("unfit", "pytest cannot run the tests: " + str(error).partition("\n")[0])
+    if isinstance(error, OSError):
+        _check_system(suite, error, entries)
+    if not isinstance(error, ImportError):
+        return _check_crash(suite, error, entries)
+    last_own = max((at for at, each in enumerate(entries) if origins.file_of(each)), default=0)
+    if absent and places and any("-packages/" in _path_of(e) for e in entries[last_own + 1 :]):
+        if absent in USUAL_READERS or not _reads(suite.source(places[-1][0]), places[-1][1]):
+            fitness.leave_missing(suite, absent, "{}:{}: a library imports it".format(*places[-1]))
+    top = str(error.name).partition(".")[0]
+    if not fitness.is_foreign(suite, top):
+        return
+    if places and top in suite.imported_modules():
+        fitness.leave_missing(suite, str(error.name), "{}:{}: {}".format(*places[-1], error))
+    if top in _patched_modules(suite) and not libraries.is_installed(top):
+        if not suite.is_project or top in libraries.WELL_KNOWN:
+            fitness.leave_missing(suite, top, "they patch it")

@@ -1,0 +1,64 @@
+"""Obstacles where one side needs the other's very object, and a stand-in will not do."""
+
+import _ast
+
+from _proctor.testing import checks
+from _proctor.testing.source import FUNCTIONS, chain, short_name, texts, walk
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from _proctor.testing.obstacles import Findings, Inspection
+
+TREE_LIBRARIES = ("xml", "ast")
+
+
+def trees(inspection: "Inspection") -> "Findings":
+    """These libraries work only on their own nodes, which are not copied."""
+    source = inspection.source
+    if source.modules.isdisjoint(TREE_LIBRARIES):
+        return
+
+    def is_tree(node: "Any") -> bool:
+        return "".join(source.path(node)[:1]) in TREE_LIBRARIES
+
+    made = {short_name(node.targets[0]) for node in source.all(_ast.Assign) if is_tree(node.value)}
+    for call in filter(inspection.is_solutions, inspection.calls):
+        if any(is_tree(each) or short_name(each) in made - {""} for each in call.args):
+            yield call, "passes the solution a library's tree"
+
+
+def _is_generic_type(node: "Any") -> bool:
+    return type(node) is _ast.BinOp or (type(node) is _ast.Subscript and len(chain(node)) == 1)
+
+
+def type_hints(inspection: "Inspection") -> "Findings":
+    if "__annotations__" in inspection.source.words:
+        for check in filter(checks.is_check, inspection.source.all(_ast.Assert, _ast.Expr)):
+            nodes = walk(check)
+            if "__annotations__" in map(short_name, nodes) and any(map(_is_generic_type, nodes)):
+                yield check, "compares a type hint"
+
+
+def lifetimes(inspection: "Inspection") -> "Findings":
+    """An object lives on for as long as the link holds it."""
+    source = inspection.source
+    for node in source.all(_ast.Delete):
+        if any(type(target) is _ast.Name for target in node.targets):
+            for function in source.all(*FUNCTIONS):
+                if node in function.body:
+                    if checks.has_check(*function.body[function.body.index(node) :]):
+                        yield node, "checks what follows from the end of an object"
+
+
+def private_state(inspection: "Inspection") -> "Findings":
+    """The solution is shown no private attribute, but a check that spells one expects it to be."""
+    source = inspection.source
+    if not source.all(_ast.ClassDef):
+        return
+    stored = [node for node in source.all(_ast.Attribute) if type(node.ctx) is _ast.Store]
+    private = {node.attr for node in stored if node.attr.startswith("_")}
+    for node in source.all(_ast.Dict, _ast.List, _ast.Set) if private else ():
+        for name in private.intersection(texts(node)):
+            yield node, f"expects the solution to see {name}"
