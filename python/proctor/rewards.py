@@ -5,6 +5,7 @@ A reward is 1 if the code in a reply passes its tests, and else 0. A fault of th
 
 from __future__ import annotations
 
+import difflib
 import warnings
 from typing import TYPE_CHECKING, Any, Iterable, Literal, Mapping, Protocol, Sequence, Union
 
@@ -191,6 +192,9 @@ def compute_score_batch(
 ) -> list[Any]:
     """`compute_score` for many replies, which keeps every lane busy from one thread."""
     known = {"fraction", "on_error", "judge", *Fields.__annotations__}
+    for name in options.keys() - known:  # verl passes options of its own too.
+        for meant in difflib.get_close_matches(name, known, n=1, cutoff=0.85):
+            raise InputError(f"there is no option {name!r}; did you mean {meant!r}?")
     reward = _RewardOfOneCall(**{name: value for name, value in options.items() if name in known})
     return (reward.details if details else reward.score)(solution_strs, ground_truths)
 

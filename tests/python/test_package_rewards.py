@@ -218,3 +218,8 @@ def test_a_verdict_of_a_project_is_a_dict_of_its_document():
         verdict = judge.run(files=files, test_files={"test_double.py": UNIT_TESTS})
     assert verdict.ok and dict(verdict) == verdict.document and "signals" in verdict
     assert (verdict.skipped, verdict.sealed_cases, verdict.signals) == (1, verdict.total, [])
+
+
+def test_a_misspelt_option_is_refused():
+    with pytest.raises(InputError, match="did you mean 'fraction'"):
+        compute_score("", "", ["assert f(1) == 1"], fractoin=True)

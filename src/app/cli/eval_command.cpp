@@ -85,6 +85,12 @@ class EvalCommand : public Command {
     Samples samples(language_ ? &language_named(*language_) : nullptr);
     for (const std::string& path : samples_) samples.read(path, reading.python);
     if (!references_) reading.wanted = [&](const std::string& id) { return samples.mentions(id); };
+    reading.id_name = samples.common_id_name();
+    if (samples.judges_reference()) {
+      print_error(
+          "note: the samples' code is the problems' own solution; to judge their 'response', "
+          "name that 'reply'");
+    }
     const ProblemSet problems(batch_.problems, reading);
     if (references_) samples.take_references(problems);
     samples.bind(problems);

@@ -87,26 +87,45 @@ std::vector<Value> listed_samples(const FieldReader& row, const Listing& listing
 
 constexpr std::array text_forms = {"solution", "completion", "reply"};
 
-// A data set's row with a column of generations added still has its reference, under such a name.
-Value without_reference(const Value& row) {
-  const FieldReader fields(row, FieldReader::Leniency::any_case);
-  const auto has = [&](std::string_view name) { return fields.has(name); };
-  if (std::ranges::count_if(text_forms, has) +
-          std::ranges::count_if(listings, has, &Listing::field) <
-      2) {
-    return row;
-  }
+// The field in which a data set's row has its reference, if that is one that samples use too.
+const char* reference_form(const Value& row) {
   try {
     const std::string reference = recognise(row).reference().text;
     for (const char* form : text_forms) {
-      if (fields[form].is_string() && fields[form].text() == reference) return without(row, {form});
+      if (field(row, form).is_string() && field(row, form).text() == reference) return form;
     }
   } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): it is no problem's row.
+  }
+  return nullptr;
+}
+
+std::ptrdiff_t count_forms(const Value& row) {
+  const auto is_there = [&](std::string_view name) { return has(row, name); };
+  return std::ranges::count_if(text_forms, is_there) +
+         std::ranges::count_if(listings, is_there, &Listing::field);
+}
+
+// A data set's row with a column of generations added still has its reference.
+Value without_reference(const Value& row) {
+  if (count_forms(row) > 1) {
+    const char* form = reference_form(row);
+    return form != nullptr ? without(row, {form}) : row;
+  }
+  for (const char* name : {"generation", "generations", "model_output", "model_response",
+                           "prediction", "predictions", "responses"}) {
+    if (const char* form = has(row, name) ? reference_form(row) : nullptr) {
+      throw InputError(cat("its '", form, "' is the problem's own solution; to judge its '", name,
+                           "', name that 'reply', or 'output_list' if it is a list"));
+    }
   }
   return row;
 }
 
 }  // namespace
+
+bool hides_response(const Value& row) {
+  return has(row, "response") && count_forms(row) == 1 && reference_form(row) != nullptr;
+}
 
 std::vector<Value> samples_in(const Value& given) {
   if (given.is_sequence()) return one_for_each(given, "a list of generations", {}, "solution");

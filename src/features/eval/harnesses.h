@@ -12,4 +12,7 @@ namespace proctor {
 /// InputError.
 std::vector<Value> samples_in(const Value& given);
 
+/// Whether the row is a problem's, with its reference as its code, and a model's `response` beside.
+bool hides_response(const Value& row);
+
 }  // namespace proctor

@@ -72,6 +72,7 @@ void Samples::read(const std::string& path, const std::string& python) {
     const std::string where = place(name, row.line);
     try {
       const std::vector<Value> samples = samples_in(row.fields);
+      judges_reference_ = judges_reference_ || hides_response(row.fields);
       const bool listed = row.fields.is_sequence();
       if (lists.sizes.size() != (listed ? rows : 0))
         throw InputError("it mixes lists with objects");
@@ -116,6 +117,10 @@ void Samples::take_references(const ProblemSet& problems) {
                                      : lack + "; give --samples instead");
 }
 
+std::string Samples::common_id_name() const {
+  return std::string(id_names_.size() == 1 ? *id_names_.begin() : "");
+}
+
 bool Samples::mentions(const std::string& id) const {
   return !list_files_.empty() || short_ids_.contains(short_id(id));
 }
@@ -145,6 +150,7 @@ Candidate Samples::attempt_of(const Value& sample) const {
 void Samples::note_task(const Value& fields, const std::string& place) {
   const std::string id = task_of(fields);
   const std::string language = attempt_of(fields).language;
+  if (!id_field(fields).is_null()) id_names_.insert(id_name(fields));
   const auto [known, is_new] = task_named_.emplace(id, tasks_.size());
   if (is_new) {
     tasks_.push_back({.id = id, .first_place = place});

@@ -37,6 +37,12 @@ class Samples {
   /// Whether a sample may mean the problem with this id.
   bool mentions(const std::string& id) const;
 
+  /// The field by which all samples name their problems, or nothing.
+  std::string common_id_name() const;
+
+  /// Whether some sample is a row whose reference is judged, though it has a `response`.
+  bool judges_reference() const { return judges_reference_; }
+
   /// Finds each sample's problem. Throws InputError for an unknown id or an unfit language.
   void bind(const ProblemSet& problems);
 
@@ -78,6 +84,8 @@ class Samples {
   std::vector<Task> tasks_;
   std::map<std::string, std::size_t> task_named_;
   std::set<std::string> short_ids_;
+  std::set<std::string_view> id_names_;
+  bool judges_reference_ = false;
   std::set<const Language*> languages_;
   std::vector<ProblemPool::Demand> demands_;
 };

@@ -110,6 +110,8 @@ bool is_whole(std::string_view number) {
 }
 
 bool same_decimal(std::string_view word, std::string_view wanted) {
+  // A whole number with leading zeros is a string of digits, such as one of bits.
+  if (wanted.size() > 1 && wanted.front() == '0' && is_whole(wanted)) return word == wanted;
   const auto number = as_decimal(word);
   return number && number == as_decimal(wanted);
 }
@@ -119,14 +121,17 @@ std::optional<double> decimal_value(std::string_view word) {
   return std::strtod(std::string(word).c_str(), nullptr);
 }
 
-Comparison equal_or_wrapped(Equality rule) {
+Comparison equal_as_json(Equality rule) {
   rule.tuples_are_lists = true;
   return [rule](const Value& got, const Value& expected) {
-    const auto matches = [&](const Value& wanted) {
-      return equal(got, wanted, rule) || equal(got, with_integer_keys(wanted), rule);
-    };
-    return matches(expected) ||
-           (expected.is_sequence() && expected.items().size() == 1 && matches(expected.at(0)));
+    return equal(got, expected, rule) || equal(got, with_integer_keys(expected), rule);
+  };
+}
+
+Comparison equal_or_wrapped(Equality rule) {
+  return [matches = equal_as_json(rule)](const Value& got, const Value& expected) {
+    return matches(got, expected) ||
+           (expected.is_sequence() && expected.items().size() == 1 && matches(got, expected.at(0)));
   };
 }
 

@@ -24,8 +24,10 @@ bool is_whole(std::string_view number);  ///< Written without a point or an expo
 bool same_decimal(std::string_view word, std::string_view wanted);  ///< Exactly, at any length.
 std::optional<double> decimal_value(std::string_view word);
 
-/// Tuples equal lists. The answer may be wrapped in a list of one, and its keys may be integers
-/// that JSON made strings.
+/// Tuples equal lists, and the answer's keys may be integers that JSON made strings.
+Comparison equal_as_json(Equality rule);
+
+/// The same, where the answer may be wrapped in a list of one.
 Comparison equal_or_wrapped(Equality rule);
 
 /// A returned tuple, but none inside it, equals a list.
@@ -38,9 +40,11 @@ Value with_integer_keys(const Value& value);
 struct AnswerRules {
   bool (*printed)(std::string_view output, std::string_view answer);
   Comparison (*returned)(Equality);
+  /// Where some answer is a list of another length than one, and so none is wrapped.
+  Comparison (*returned_bare)(Equality) = returned;
 };
 
-constexpr AnswerRules apps_rules{same_words_and_near_numbers, equal_or_wrapped};
+constexpr AnswerRules apps_rules{same_words_and_near_numbers, equal_or_wrapped, equal_as_json};
 constexpr AnswerRules livecodebench_rules{same_lines_or_decimals, equal_as_list};
 
 }  // namespace proctor

@@ -15,9 +15,16 @@
 namespace proctor {
 namespace {
 
-// A stream is a string, or a list of its lines.
+// A stream is a string, a list of its lines, or in SandboxFusion an object that names the stream.
 std::string stream_text(const Value& value) {
   if (value.is_string()) return value.text();
+  if (value.is_map() && value.entries().size() == 1 &&
+      (has(value, "stdin") || has(value, "stdout"))) {
+    return stream_text(value.entries().front().second);
+  }
+  if (value.is_null() || value.is_map()) {
+    throw InputError(cat("a case's input or output is ", describe(value.kind()), ", and no text"));
+  }
   if (!value.is_sequence()) return repr(value, std::string::npos / 2);
   std::string text;
   for (const Value& line : value.items()) text += stream_text(line) + '\n';
@@ -51,6 +58,11 @@ bool is_set(const Value& value) {
   return value.is_string() ? !trim(value.text()).empty() : truthy(value);
 }
 
+bool is_text(const Value& stream) {
+  return stream.is_string() || stream.is_map() ||
+         (stream.is_sequence() && std::ranges::all_of(stream.items(), &Value::is_string));
+}
+
 // What a case may have beside the fields that `add_each` reads.
 bool is_remark(const std::string& name) {
   constexpr std::array known = {"input",       "output",      "type",   "testtype",  "fn_name",
@@ -62,7 +74,11 @@ bool is_remark(const std::string& name) {
 
 }  // namespace
 
-CaseList::CaseList(const Value& row) : statement_(statement_of(row)) { heed(row); }
+CaseList::CaseList(const Value& row) : statement_(statement_of(row)) {
+  heed(row);
+  asks_for_function_ = is_set(field(row, "entry_point")) ||
+                       contains(prompt_text(field(row, "starter_code")), "def ");
+}
 
 void CaseList::heed(const Value& fields) {
   for (const char* name : {"fn_name", "func_name"}) call(text_field(fields, name));
@@ -152,7 +168,7 @@ void CaseList::give_to(Problem& problem, AnswerRules rules) const {
   problem.statement = statement_;
   problem.entry_point = function_;
   if (function_.empty()) {
-    if (has_calls_)
+    if (has_calls_ || (asks_for_function_ && !std::ranges::all_of(inputs_, is_text)))
       throw InputError("its cases are calls, but no 'fn_name' or 'func_name' says of what");
     auto& tests = problem.tests.emplace<IoTests>(checking_);
     tests.comparison = rules.printed;
@@ -168,10 +184,13 @@ void CaseList::give_to(Problem& problem, AnswerRules rules) const {
             has_streams_ ? "cases for standard input" : "a checker of printed output"));
   }
   auto& tests = problem.tests.emplace<FunctionCases>();
-  tests.rule = rules.returned;
   for (std::size_t at = 0; at < size(); ++at) {
     tests.cases.push_back(call_of(inputs_[at], outputs_[at]));
   }
+  const bool is_bare = std::ranges::any_of(tests.cases, [](const FunctionCases::Case& call) {
+    return call.expected.is_sequence() && call.expected.items().size() != 1;
+  });
+  tests.rule = is_bare ? rules.returned_bare : rules.returned;
 }
 
 Value packed_list(const Value& row, std::string_view name) {

@@ -36,7 +36,8 @@ class CaseList {
   std::string statement_, function_;
   Value::List inputs_, outputs_;
   bool has_calls_ = false, has_streams_ = false;  ///< By what the cases say of themselves.
-  IoTests checking_;                              ///< Only its checker.
+  bool asks_for_function_ = false;
+  IoTests checking_;  ///< Only its checker.
 };
 
 /// A list of cases that may be JSON in a string, or packed as LiveCodeBench's private ones are.

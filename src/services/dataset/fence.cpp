@@ -58,6 +58,18 @@ bool is_indented(std::string_view code) {
   return first != std::string_view::npos && first > 0 && code[first - 1] != '\n';
 }
 
+// Whether an explanation only quotes lines of a program that the reply has given.
+bool is_excerpt(std::string_view code, std::string_view program) {
+  return trim(code).size() < trim(program).size() &&
+         std::ranges::all_of(
+             split(code, '\n'),
+             [&](std::string_view line) {
+               line = trim(line);
+               return line == "..." || line.starts_with('#') || line.starts_with("//") ||
+                      contains(program, line);
+             });
+}
+
 enum class Languages { only_ours, any };
 
 const Block& best_block(const std::vector<Block>& blocks, const Language& language,
@@ -65,8 +77,10 @@ const Block& best_block(const std::vector<Block>& blocks, const Language& langua
   const Block* best = &blocks.front();
   if (blocks.size() == 1) return *best;
   Rank best_rank{};
+  bool best_is_program = false;
   Names elsewhere(names.begin(), names.end());
   for (const Block& block : blocks) {
+    if (best_is_program && is_excerpt(block.code, best->code)) continue;
     const Outline outline(block.code);
     const Language* tagged = language_tagged(block.tag);
     const bool is_body = is_indented(block.code) && outline.returns;
@@ -84,6 +98,7 @@ const Block& best_block(const std::vector<Block>& blocks, const Language& langua
     if (rank >= best_rank) {
       best = &block;
       best_rank = rank;
+      best_is_program = names.empty() && outline.reads_input && outline.prints;
     }
     elsewhere.insert(outline.defined.begin(), outline.defined.end());
   }
@@ -92,7 +107,7 @@ const Block& best_block(const std::vector<Block>& blocks, const Language& langua
 
 // Never empty: where nothing is fenced, the answer is one block.
 std::vector<Block> blocks_of_answer(std::string_view text) {
-  text = reply::after_reasoning(text);
+  text = reply::before_end_of_text(reply::after_reasoning(text));
   const std::optional<std::string_view> answer = reply::tagged_answer(text);
   std::vector<Block> blocks = reply::fenced_blocks(answer.value_or(text));
   // Tags may hold only words on the code that precedes them.

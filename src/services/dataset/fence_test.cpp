@@ -108,6 +108,13 @@ TEST(CodeIn, KnowsDefinitionsInOtherLanguages) {
             arrow);
 }
 
+TEST(CodeIn, PassesOverQuotedLinesAndRunOnText) {
+  const std::string helper = "def solve():\n    print(int(input()))";
+  EXPECT_EQ(taken(fenced(helper + "\nsolve()") + "It reads:\n" + fenced(helper)),
+            helper + "\nsolve()");
+  EXPECT_EQ(taken(fenced(helper) + "<|endoftext|>Again\n" + fenced(program)), helper);
+}
+
 TEST(LanguageIn, IsThatOfTheAnswersFence) {
   const std::string kotlin = fenced("fun main() = println(readln())", "kt");
   EXPECT_EQ(language_in(kotlin + fenced("3", "text")), &language_named("kotlin"));

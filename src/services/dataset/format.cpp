@@ -46,6 +46,19 @@ std::string quoted(const auto& names) {
                        ", with ", quoted(nearest->fields)));
 }
 
+// To run only the tests that a format knows of would pass a solution that fails the others.
+void refuse_further_tests(const Recognised& found) {
+  const bool has_public_tests = has(found.row, "public_tests");
+  for (const std::string_view name : {"hidden_tests", "hidden_test_cases", "secret_tests",
+                                      "extra_tests", "additional_tests", "test_cases"}) {
+    const Value& tests = field(found.row, name);
+    if (tests.is_number() || !truthy(tests) || (name == "test_cases" && !has_public_tests))
+      continue;
+    throw InputError(cat("it has '", name, "', which a row of ", found.format->name,
+                         " does not; add them to its other tests, or take them out"));
+  }
+}
+
 }  // namespace
 
 const std::vector<const Format*>& formats() {
@@ -111,6 +124,7 @@ Problem read_problem(const Value& given, const Format* chosen) {
                   .format = found.format,
                   .language = found.language(),
                   .reference = found.reference()};
+  refuse_further_tests(found);
   try {
     found.format->read(found.row, problem);
     read_limits(found.row, problem);

@@ -139,11 +139,13 @@ const Language& PreparedProblem::language_of(const Candidate& candidate) const {
       if (language->is_source(file.name)) return *language;
     }
   }
-  if (problem_.usual_language != nullptr) return *problem_.usual_language;
+  const Language* usual = problem_.usual_language;
+  if (usual != nullptr && !problem_.has_twins) return *usual;
   const bool is_io = tests_ && std::holds_alternative<IoTests>(tests_->content);
   const Language* fenced =
       fenced_language(judge_, candidate.text, is_io ? TestKind::io : TestKind::calls);
-  return fenced != nullptr ? *fenced : language_named("python");
+  if (fenced != nullptr) return *fenced;
+  return usual != nullptr ? *usual : language_named("python");
 }
 
 std::string PreparedProblem::source(const Candidate& candidate, const Language& language) const {

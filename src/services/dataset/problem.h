@@ -58,9 +58,10 @@ struct Problem {
   const Format* format = nullptr;
   const Language* language = nullptr;  ///< The only one that its tests can judge; null for any.
   const Language* usual_language = nullptr;  ///< Where any may be used, the one that it asks for.
-  std::string statement;                     ///< What the author of a solution is shown.
-  std::string prompt;                        ///< Code that a completion continues, or empty.
-  std::string prelude;                       ///< The prompt made valid by itself, once prepared.
+  bool has_twins = false;   ///< Its id also stands for rows that ask for other languages.
+  std::string statement;    ///< What the author of a solution is shown.
+  std::string prompt;       ///< Code that a completion continues, or empty.
+  std::string prelude;      ///< The prompt made valid by itself, once prepared.
   std::string entry_point;  ///< Empty where only the tests tell, or the solution is a program.
   Candidate reference;      ///< A solution that is held to be right, or empty.
 

@@ -16,6 +16,16 @@ namespace {
 
 bool has_prefix(std::string_view id) { return contains(id, "/"); }
 
+// "HumanEval/2" is not MBPP's 2, nor that of a contest.
+bool may_prefix(std::string_view id, const ProblemSet::Entry& entry) {
+  const std::string prefix = lower(id.substr(0, id.find('/')));
+  if (entry.format == &mbpp_format) return prefix.starts_with(mbpp_format.name);
+  return entry.language != nullptr || std::ranges::none_of(formats(), [&](const Format* format) {
+           return format != entry.format && format->language == only_python &&
+                  prefix == format->name;
+         });
+}
+
 [[noreturn]] void refuse_folder(const std::string& path) {
   std::string advice;
   for (const std::string& name : list_folder(path)) {
@@ -61,8 +71,10 @@ void ProblemSet::read_file(std::size_t file) {
   };
   const ReadOptions reading{largest_problem, options_.python, add_unreadable};
   read_records(open_input(path, "the problems"), path, reading, [&](const FileRow& record) {
-    add({.given_id = id_field(record.fields), .file = file, .line = record.line}, record.fields,
-        record.text);
+    const Value& own = id_field(record.fields);
+    const bool has_other = id_text(field(record.fields, options_.id_name)).has_value();
+    const Value& id = has_other ? field(record.fields, options_.id_name) : own;
+    add({.given_id = id, .file = file, .line = record.line}, record.fields, record.text);
   });
 }
 
@@ -105,13 +117,16 @@ void ProblemSet::add(Entry entry, const Value& row, std::string_view text) {
     entry.given_id = entries_.size();
     name = id_text(first_field(row, {"name", "hash_id"}));
   }
+  if (const auto own = id_text(id_field(row)); own && own != id_text(entry.given_id)) name = own;
   if (name) by_name_.emplace(*name, entries_.size());
   entry.id = id_text(entry.given_id).value_or("");
   // MultiPL-E and open-r1's Codeforces prompts have a row for each language under one id.
   const Value& language = field(row, "language");
   if (const Entry* twin = with_id(entry.id); twin != nullptr && language.is_string()) {
-    if (twin->stated_language != language.text())
+    if (twin->stated_language != language.text()) {
+      entries_[by_id_.at(entry.id)].has_twins = true;
       entry.given_id = entry.id = cat(language.text(), '/', entry.id);
+    }
   }
   entry.stated_language = prompt_text(language);
   entry.size = text.size();
@@ -119,7 +134,7 @@ void ProblemSet::add(Entry entry, const Value& row, std::string_view text) {
     entry.row = rows_.append(text);
   }
 
-  if (const Entry* other = with_id(entry.id)) {
+  if (const Entry* other = with_id(entry.id); other != nullptr && entry.row) {
     throw InputError(cat(place_of(entry), ": the task_id '", entry.id, "' is already that of ",
                          other->file == entry.file ? cat("line ", other->line) : place_of(*other)));
   }
@@ -157,9 +172,8 @@ std::size_t ProblemSet::find(const std::string& id) const {
   for (auto [at, end] = by_short_id_.equal_range(short_id(id)); at != end; ++at) {
     const Entry& entry = entries_[at->second];
     if (entry.id == id) return at->second;
-    // "HumanEval/2" is not MBPP's 2.
-    const bool prefix_fits = entry.format != &mbpp_format || lower(id).starts_with("mbpp");
-    if (lower(entry.id) == lower(id) || !has_prefix(id) || (!has_prefix(entry.id) && prefix_fits)) {
+    if (lower(entry.id) == lower(id) || !has_prefix(id) ||
+        (!has_prefix(entry.id) && may_prefix(id, entry))) {
       near.push_back(at->second);
     }
   }
@@ -186,6 +200,7 @@ Value ProblemSet::row(std::size_t index) const { return json::parse(text(index))
 Problem ProblemSet::load(std::size_t index) const {
   Problem problem = read_problem(row(index), options_.format);
   problem.id = entries_[index].id;
+  problem.has_twins = entries_[index].has_twins;
   return problem;
 }
 

@@ -20,6 +20,7 @@ struct ProblemSetOptions {
   std::function<bool(const std::string&)> wanted;
   const Format* format = nullptr;  ///< Null to recognise each row's.
   std::string python;              ///< The interpreter whose pyarrow reads Parquet.
+  std::string id_name;             ///< The field that samples go by, for rows with several ids.
 };
 
 /// The problems of some files, or folders of exercises. Each file is read and checked once; rows
@@ -32,6 +33,7 @@ class ProblemSet {
     const Format* format = nullptr;      ///< Null for a row that fits none.
     const Language* language = nullptr;  ///< The only one that it allows; null for any.
     std::string stated_language;
+    bool has_twins = false;  ///< Later rows have its id, in other languages.
     std::size_t file = 0, line = 0;
     std::size_t size = 0;  ///< Of the row, in bytes.
     std::optional<Spool::Position> row;
@@ -39,8 +41,8 @@ class ProblemSet {
     bool unreadable = false;  ///< Its line is no JSON object, so its place stands for its id.
   };
 
-  /// Throws InputError for a repeated id, and a file with no problem of a known format. Any other
-  /// fault of one row shows when that row is loaded.
+  /// Throws InputError for a repeated id that is wanted, and a file with no problem of a known
+  /// format. Any other fault of one row shows when that row is loaded.
   explicit ProblemSet(std::vector<std::string> paths, ProblemSetOptions options = {});
 
   const std::vector<Entry>& entries() const { return entries_; }

@@ -46,11 +46,22 @@ bool imports_solution(std::string_view script) {
   });
 }
 
+// A data frame has NaN where a row lacks a field.
+Value without_gaps(const Value& row) {
+  const auto is_gap = [](const auto& entry) {
+    return entry.second.kind() == Value::Kind::real && std::isnan(entry.second.real());
+  };
+  if (std::ranges::none_of(row.entries(), is_gap)) return row;
+  Value::Map entries = row.entries();
+  std::erase_if(entries, is_gap);
+  return entries;
+}
+
 }  // namespace
 
 Value as_row(const Value& given) {
   if (given.is_string()) return as_row(from_text(without_bom(given.text())));
-  if (given.is_map()) return given;
+  if (given.is_map()) return without_gaps(given);
   if (!given.is_sequence()) {
     throw InputError(cat("'problem' must be a data set's row, not ", describe(given.kind())));
   }
@@ -123,9 +134,14 @@ const Value& first_field(const Value& row, std::initializer_list<std::string_vie
   return field(row, found == names.end() ? *names.begin() : *found);
 }
 
-const Value& id_field(const Value& row) {
-  return first_field(row, {"task_id", "question_id", "problem_id", "id"});
+std::string_view id_name(const Value& row) {
+  for (const std::string_view name : {"task_id", "question_id", "problem_id"}) {
+    if (has(row, name)) return name;
+  }
+  return "id";
 }
+
+const Value& id_field(const Value& row) { return field(row, id_name(row)); }
 
 std::optional<std::string> id_text(const Value& id) {
   if (id.is_string()) return std::string(trim(id.text()));

@@ -44,7 +44,8 @@ void require(const Value& row, std::string_view format, std::initializer_list<co
 /// The first of these fields that is not null, or null.
 const Value& first_field(const Value& row, std::initializer_list<std::string_view> names);
 
-/// The value of whichever field holds a row's id, or null.
+/// The field that holds a row's id, if any does; and its value, or null.
+std::string_view id_name(const Value& row);
 const Value& id_field(const Value& row);
 
 /// An id as text, from a string or a whole number.

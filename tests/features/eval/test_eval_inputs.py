@@ -221,3 +221,29 @@ def test_a_row_with_a_generation_added_is_not_judged_by_its_reference(proctor, a
 
 def test_a_generation_that_never_came_is_an_empty_one(proctor):
     assert statuses(proctor, humaneval(), [None, RIGHT]) == ["wrong_answer", "passed"]
+
+
+def test_a_sample_finds_its_problem_by_the_field_that_it_uses(proctor):
+    rows = [{"id": n, "problem_id": 1 - n, "inputs": [""], "outputs": [str(n)]} for n in (0, 1)]
+    repeated = [{**SUM, "problem_id": 7}] * 2
+    _, results = evaluate(proctor, rows + repeated, [{"id": 0, "solution": "print(0)"}])
+    assert [result["status"] for result in results] == ["passed"]
+
+
+def test_a_fence_chooses_among_rows_of_one_id(proctor):
+    tests = [{"input": "", "output": "1"}]
+    rows = [{"id": "1/A", "language": name, "official_tests": tests} for name in ("cpp", "python")]
+    _, results = evaluate(proctor, rows, [{"id": "1/A", "reply": "```python\nprint(1)\n```"}])
+    assert [result["status"] for result in results] == ["passed"]
+
+
+@pytest.mark.parametrize(
+    ("sample", "said"),
+    [
+        ({"task_id": "HumanEval/0", "solution": ""}, "unknown task_id"),
+        ({**SUM, "solution": "print(3)", "generation": "print(4)"}, "its 'generation'"),
+    ],
+)
+def test_a_sample_that_would_be_misread_is_refused(proctor, sample, said):
+    proctor.write({"p.jsonl": lines([SUM]), "s.jsonl": lines([sample])})
+    assert said in refusal(proctor, "p.jsonl", "s.jsonl")

@@ -234,3 +234,27 @@ def test_public_rows_pass_with_their_references(proctor, data, name):
     rows = json.loads(text) if text.startswith("[") else list(map(json.loads, text.splitlines()))
     summary, _ = evaluate(proctor, rows[:3], None, "--timeout", 60)
     assert (summary["passed"], summary["sealed"]) == (3, 3)
+
+
+@pytest.mark.parametrize(
+    ("row", "code", "status"),
+    [
+        ({"test": [{"input": {"stdin": "4"}, "output": {"stdout": "12"}}]}, PROGRAM, "passed"),
+        ({**COLUMNS, "fn_name": float("nan")}, PROGRAM, "passed"),
+        ({"public_tests": {"input": [""], "output": ["001"]}}, "print(1)", "wrong_answer"),
+        ({"test_cases": [{"input": "", "output": "001"}]}, "print('001')", "passed"),
+        (
+            {"fn_name": "f", "inputs": [[1], [2]], "outputs": [[1], [1, 2]]},
+            "def f(n): return 1 if n == 1 else [1, 2]",
+            "wrong_answer",
+        ),
+        ({"inputs": ["4\n"], "outputs": [None]}, "print(None)", "judge_error"),
+        ({"entry_point": "triple", "inputs": [[4]], "outputs": [12]}, RIGHT, "judge_error"),
+        ({**COLUMNS, "hidden_tests": STREAMS}, "print(12)", "judge_error"),
+        ({"reward_model": {"ground_truth": "x + 1"}}, "x = 1", "judge_error"),
+    ],
+)
+def test_an_odd_row_is_understood_or_refused(proctor, row, code, status):
+    samples = [{"task_id": 0, "reply": code}]
+    _, [result] = evaluate(proctor, [row], samples, code=3 if status == "judge_error" else 0)
+    assert result["status"] == status, result["result"]

@@ -136,6 +136,15 @@ def _asserts_in_vain(source: "Source") -> "tuple[int, str] | None":
     return None
 
 
+def _is_only_values(suite: "Suite") -> bool:
+    """As the ground truth of a problem in mathematics is."""
+    script = [n for n in suite.test_files[0].tree.body if n.lineno < suite.request["prompt_line"]]
+    return all(
+        type(node) in (_ast.Expr, _ast.Assign) and type(node.value) is not _ast.Call
+        for node in script
+    )
+
+
 def _leave_unreached(suite: "Suite", how: str) -> "NoReturn":
     modules = ", ".join(sorted(suite.solution_modules)) or "any of its modules"
     suite.report.leave("unfit", f"the tests never reach the solution: {how} {modules}")
@@ -156,6 +165,8 @@ def check_before_running(suite: "Suite") -> None:
     for source in () if suite.conftests() or suite.settings_file else suite.test_files:
         if slip := mistakes.first(suite, source):
             suite.report.leave("unfit", slip)
+    if suite.is_script and _is_only_values(suite):
+        suite.report.leave("unfit", "the tests are a value or a formula, and check nothing")
     if len(suite.sources) == 1 and (mistake := _asserts_in_vain(suite.sources[0])):
         said = "{}:{}: {}".format(suite.sources[0].filename, *mistake)
         suite.report.leave("unfit", said + ", so the tests check nothing")

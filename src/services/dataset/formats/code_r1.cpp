@@ -15,7 +15,7 @@ bool has_script(const Value& row) { return has(row, "functional") || has(row, "p
 
 void read(const Value& row, Problem& problem) {
   if (!has_script(row)) return apps_format.read(row, problem);
-  if (has(row, "inputs") || (has(row, "functional") && has(row, "pytest"))) {
+  if (truthy(field(row, "inputs")) || (has(row, "functional") && has(row, "pytest"))) {
     throw InputError("it has more than one of 'functional', 'pytest' and 'inputs'");
   }
   problem.statement = statement_of(row);

@@ -17,7 +17,7 @@ void read(const Value& row, Problem& problem) {
   problem.usual_language = language_of_row(info);
   // The rows come from APPS, TACO and CodeContests, with their solutions.
   give_apps_names(problem);
-  cases.give_to(problem, {same_lines_or_decimals, equal_or_wrapped});
+  cases.give_to(problem, {same_lines_or_decimals, equal_or_wrapped, equal_as_json});
 }
 
 }  // namespace

@@ -74,6 +74,14 @@ std::optional<std::string_view> tagged_answer(std::string_view text) {
   return std::nullopt;
 }
 
+std::string_view before_end_of_text(std::string_view text) {
+  const std::string mask = masked(text);
+  for (const std::string_view token : {"<|endoftext|>", "<|end_of_text|>", "<eos>"}) {
+    text = text.substr(0, mask.find(token, mask.find("```")));
+  }
+  return text;
+}
+
 std::string_view before_end_token(std::string_view text) {
   const std::string mask = masked(text);
   for (const std::string_view token : end_tokens) text = text.substr(0, mask.find(token));
