@@ -5,6 +5,7 @@ come compiled, in one bundle.
 """
 
 import marshal
+import posix
 import sys
 
 TYPE_CHECKING = False
@@ -16,9 +17,20 @@ else:
 
 
 class BundleImporter:
-    def __init__(self, bundle: bytes, modules: "dict[str, tuple[bool, int]]") -> None:
-        self.bundle = memoryview(bundle)
-        self.modules = modules
+    """Reads only the modules that are asked for, which a short run feels."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        end = posix.stat(path).st_size - 4
+        size = int.from_bytes(self.read(4, end), "little")
+        index = marshal.loads(self.read(size, end - size))
+        sys.path[:], sys.prefix, sys.exec_prefix, self.modules = index
+
+    def read(self, size: int, start: int) -> bytes:
+        descriptor = posix.open(self.path, posix.O_RDONLY)
+        data = posix.pread(descriptor, size, start)
+        posix.close(descriptor)
+        return data
 
     def find_spec(self, name: str, path: object, target: object = None) -> "ModuleSpec | None":
         if name not in self.modules:
@@ -29,18 +41,16 @@ class BundleImporter:
         return None
 
     def exec_module(self, module: "ModuleType") -> None:
-        start = self.modules[module.__name__][1]
-        exec(marshal.loads(self.bundle[start:]), module.__dict__)
+        exec(marshal.loads(self.read(*self.modules[module.__name__][1:])), module.__dict__)
 
 
 def main() -> None:
-    with open(sys.path[0] + "/bundle", "rb") as file:
-        bundle = file.read()
-    sys.path[:], sys.prefix, sys.exec_prefix, modules = marshal.loads(bundle)
-    sys.meta_path.insert(0, BundleImporter(bundle, modules))
+    sys.meta_path.insert(0, BundleImporter(sys.path[0] + "/bundle"))
 
     from _proctor import server
 
+    if sys.argv[1] == "--once":
+        server.run_once(sys.argv[2])
     server.serve(sys.argv[1:])
 
 

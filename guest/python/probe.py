@@ -11,22 +11,31 @@ OLDEST_FOR_PYTEST = (3, 10)
 
 
 def describe(sources: "dict[str, bytes]") -> "dict[str, object]":
+    import ast
     import importlib.util
     import os
     import site
     from importlib.metadata import distributions
 
     def compiled(name: str) -> bytes:
-        return marshal.dumps(compile(sources[name], "<proctor>/" + name, "exec"))
+        """Without type hints and docstrings, which every start would load."""
+        tree = ast.parse(sources[name])
+        for node in ast.walk(tree):
+            if isinstance(node, ast.arg):
+                node.annotation = None
+            elif isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
+                node.returns = None
+        return marshal.dumps(compile(tree, "<proctor>/" + name, "exec", optimize=2))
 
-    # The bundle is an index, and then the modules, which it locates from the end of the file.
+    # The bundle is the modules, an index that locates them, and the index's size.
     modules = {}
     code = b""
     for name in sources:
         if name.startswith("_proctor/"):
             module = name[: -len(".py")].replace("/__init__", "").replace("/", ".")
-            code = compiled(name) + code
-            modules[module] = (name.endswith("/__init__.py"), -len(code))
+            own = compiled(name)
+            modules[module] = (name.endswith("/__init__.py"), len(own), len(code))
+            code += own
 
     # Only a prefix's program folders: it may also be a home folder or a project.
     prefixes = {sys.prefix, sys.exec_prefix, sys.base_prefix, sys.base_exec_prefix}
@@ -42,6 +51,7 @@ def describe(sources: "dict[str, bytes]") -> "dict[str, object]":
     entries = [entry for each in distributions(path=packages) for entry in each.entry_points]
     names = {name.partition(".")[0] for folder in packages for name in os.listdir(folder)}
 
+    index = marshal.dumps((path, sys.prefix, sys.exec_prefix, modules))
     return {
         "installed": sorted(filter(str.isidentifier, names)),
         "pytest_plugins": {e.name: e.value for e in entries if e.group == "pytest11"},
@@ -55,7 +65,7 @@ def describe(sources: "dict[str, bytes]") -> "dict[str, object]":
         # Other builds lay out their objects in other ways than the stable ABI's.
         "has_stable_abi": sys.implementation.name == "cpython" and not sys.abiflags,
         "main": importlib.util.MAGIC_NUMBER + bytes(12) + compiled("main.py"),
-        "bundle": marshal.dumps((path, sys.prefix, sys.exec_prefix, modules)) + code,
+        "bundle": code + index + len(index).to_bytes(4, "little"),
     }
 
 

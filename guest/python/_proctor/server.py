@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 # Libraries are imported ahead until the server holds this much.
 MOST_WARM_BYTES = 160 << 20
 FEW_MODULES = 200
+LINK_DESCRIPTORS = range(3, 7)
 
 
 def serve(warm_modules: "list[str]") -> "NoReturn":
@@ -33,6 +34,18 @@ def serve(warm_modules: "list[str]") -> "NoReturn":
         if next_job():
             run_job()
         warm_modules = receive_names()
+
+
+def run_once(driver: str) -> "NoReturn":
+    """Is the job itself, where no other follows: after a fork, every page that it writes faults."""
+    for descriptor in LINK_DESCRIPTORS:
+        posix.set_inheritable(descriptor, False)
+    interpreter.prepare()
+    gc.disable()
+    __import__(driver)
+    gc.freeze()
+    gc.enable()
+    run_job()
 
 
 def receive_names() -> "list[str]":

@@ -40,8 +40,8 @@ namespace {
 constexpr int keeper = 3;
 constexpr int most_descriptors = 8;
 constexpr int takes_no_arguments = 4;
-// A single run would not earn back the copy.
-constexpr int forks_before_code_is_copied = 4;
+// The copy costs as much as it saves in about this many forks.
+constexpr int forks_before_code_is_copied = 24;
 
 struct Descriptors {
   int numbers[most_descriptors];

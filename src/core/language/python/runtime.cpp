@@ -9,7 +9,7 @@
 #include "core/sandbox/supervisor.h"
 #include "core/value/wire.h"
 
-// Every Python job is a fork of a warm server. There is a box for each mode of the driver, so one
+// A Python job is a fork of a warm server. There is a box for each mode of the driver, so one
 // that has held tests never runs a solution, and for each set of modules imported ahead.
 namespace proctor {
 namespace {
@@ -18,6 +18,7 @@ constexpr Seconds compile_time{30};
 constexpr Bytes tool_memory = 4096_MiB;
 // A fork holds part of its server's packages, which must not tip a job over a tight limit.
 constexpr Bytes least_memory_for_packages = 512_MiB;
+constexpr std::string_view without_server = "once";
 constexpr std::string_view pytest_driver = "_proctor.testing.pytest_session";
 
 /// The driver's module for the purpose.
@@ -107,6 +108,12 @@ class PythonRuntime : public Runtime {
   sandbox::Box& warm_box(const BuildRequest& request, sandbox::Job& job) {
     const std::string mode = mode_for(request.purpose);
     const bool has_many_cases = request.purpose == Purpose::standard_io;
+    // A single run waits for the tests' side, which then saves the fork. The solution's server
+    // still shows whether the interpreter starts at all.
+    if (!options_.batch && request.purpose == Purpose::sealed_tests) {
+      job.command = command({"--once", "_proctor." + mode});
+      return box(mode, {}, without_server);
+    }
     if (!options_.batch && !has_many_cases) return box(mode, {});
     std::set<std::string> imports;
     for (const File& file : job.files) {
@@ -129,6 +136,13 @@ class PythonRuntime : public Runtime {
     return box(mode, usual_modules(), "usual");
   }
 
+  std::vector<std::string> command(const std::vector<std::string>& arguments) const {
+    std::vector<std::string> words = {interpreter_.path, "-SsB", "-Xutf8",
+                                      cat(sandbox::drivers_folder, "/main.pyc")};
+    words.insert(words.end(), arguments.begin(), arguments.end());
+    return words;
+  }
+
   sandbox::Box& box(const std::string& mode, std::vector<std::string> modules,
                     std::string_view kind = "") {
     modules.push_back("_proctor." + mode);
@@ -147,7 +161,12 @@ class PythonRuntime : public Runtime {
     spec.environment = {"PYTHONHASHSEED=0",  "PYTHONINTMAXSTRDIGITS=0", "OPENBLAS_NUM_THREADS=1",
                         "OMP_NUM_THREADS=1", "MKL_NUM_THREADS=1",       "MPLBACKEND=Agg"};
     if (const std::vector<std::string>& supplied = interpreter_.supplied; !supplied.empty()) {
-      spec.visible.insert(spec.visible.end(), supplied.begin(), supplied.end());
+      // Each is a mount, so a folder that holds nothing else is shown whole.
+      const std::string folder = parent(supplied.front());
+      if (folder.ends_with("/lib/proctor/python"))
+        spec.visible.push_back(folder);
+      else
+        spec.visible.insert(spec.visible.end(), supplied.begin(), supplied.end());
       spec.environment.push_back("PROCTOR_SUPPLIED=" + join(supplied, "\n"));
     }
     // Otherwise each fork looks up the C library's functions again.
@@ -157,9 +176,7 @@ class PythonRuntime : public Runtime {
     if (spec.isolation == sandbox::Isolation::landlock) {
       spec.environment.emplace_back("PROCTOR_NO_SHM=1");
     }
-    spec.fork_server = {interpreter_.path, "-SsB", "-Xutf8",
-                        cat(sandbox::drivers_folder, "/main.pyc")};
-    spec.fork_server.insert(spec.fork_server.end(), modules.begin(), modules.end());
+    if (kind != without_server) spec.fork_server = command(modules);
     return boxes_.try_emplace(key, spec).first->second;
   }
 
