@@ -12,6 +12,7 @@ import samples
 from harness import Bench, Row, medians
 
 MOST_SAMPLES = 100_000
+LARGE_MIB = 40
 
 
 def rate_and_memory(bench: Bench, problems: Path, path: Path, jobs: int) -> tuple[float, float]:
@@ -29,6 +30,15 @@ def rate_and_memory(bench: Bench, problems: Path, path: Path, jobs: int) -> tupl
     if process.returncode != 0:
         raise RuntimeError(f"{command} failed")
     return len(judges.read_lines(bench.folder / "results.jsonl")) / seconds, peak / 1024
+
+
+def large_sample(bench: Bench) -> Row:
+    text = "def f(): return 1\n" + f"#{'-' * 62}\n" * (LARGE_MIB << 14)
+    problems = bench.write_lines("one.jsonl", [{"test_list": ["assert f() == 1"]}])
+    path = bench.write_lines("huge.jsonl", [{"task_id": 0, "solution": text}])
+    peak = rate_and_memory(bench, problems, path, 1)[1]
+    work, size = "One large sample: the judge's memory", f"{LARGE_MIB} MiB"
+    return Row(work, f"{peak:.0f} MiB", "its size", size, peak / LARGE_MIB, 5, at_most=True)
 
 
 def measure(bench: Bench) -> list[Row]:
@@ -69,4 +79,5 @@ def measure(bench: Bench) -> list[Row]:
             1.1,
             at_most=True,
         ),
+        large_sample(bench),
     ]

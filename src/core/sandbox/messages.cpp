@@ -12,6 +12,7 @@ namespace proctor::sandbox {
 namespace {
 
 constexpr std::size_t most_descriptors = 12;
+constexpr Bytes large_file = 1_MiB;
 
 struct Ancillary {
   alignas(cmsghdr) std::array<char, CMSG_SPACE(most_descriptors * sizeof(int))> bytes{};
@@ -51,6 +52,32 @@ std::vector<File> unpack_files(const Value& packed) {
   std::vector<File> files;
   for (const auto& [name, content] : packed.entries()) {
     files.push_back({name.text(), content.text()});
+  }
+  return files;
+}
+
+// A job's large file is packed as its size, and follows the message, which saves two copies.
+bool follows_message(const File& file) { return file.content.size() >= large_file.count; }
+
+Value pack_job_files(const std::vector<File>& files) {
+  Value::Map packed;
+  for (const File& file : files) {
+    packed.emplace_back(
+        file.name, follows_message(file) ? Value(file.content.size()) : Value::bytes(file.content));
+  }
+  return packed;
+}
+
+std::vector<File> receive_job_files(int socket, const Value& packed) {
+  std::vector<File> files;
+  for (const auto& [name, content] : packed.entries()) {
+    File& file = files.emplace_back(File{name.text()});
+    if (!content.is_number()) {
+      file.content = content.text();
+      continue;
+    }
+    file.content.resize(static_cast<std::size_t>(content.integer()));
+    if (!receive_bytes(socket, file.content, nullptr)) throw JudgeError("the judge has gone");
   }
   return files;
 }
@@ -133,24 +160,28 @@ Folders unpack_folders(const Value& packed) {
   return {packed.at(0).text(), packed.at(1).text(), packed.at(2).text(), packed.at(3).text()};
 }
 
-Value pack(const Job& job) {
-  return Value::List{Value::strings(job.command),
-                     pack_files(job.files),
-                     job.memory.count,
-                     job.tasks,
-                     job.collect,
-                     pack_files(job.shared_files),
-                     job.starts_in_shared_folder,
-                     Value::strings(job.environment),
-                     job.stack ? Value(job.stack->count) : Value(),
-                     job.program != nullptr,
-                     Value::strings(job.warm_modules),
-                     job.counts_writes};
+void send_job(int socket, const Job& job, std::span<const int> descriptors) {
+  Value::List packed = {Value::strings(job.command),
+                        pack_job_files(job.files),
+                        job.memory.count,
+                        job.tasks,
+                        job.collect,
+                        pack_files(job.shared_files),
+                        job.starts_in_shared_folder,
+                        Value::strings(job.environment),
+                        job.stack ? Value(job.stack->count) : Value(),
+                        job.program != nullptr,
+                        Value::strings(job.warm_modules),
+                        job.counts_writes};
+  send_message(socket, message(Say::start, std::move(packed)), descriptors);
+  for (const File& file : job.files) {
+    if (follows_message(file)) send_bytes(socket, file.content);
+  }
 }
 
-Job unpack_job(const Value& packed, std::vector<Fd>& descriptors) {
+Job receive_job(int socket, const Value& packed, std::vector<Fd>& descriptors) {
   Job job{.command = packed.at(0).texts(),
-          .files = unpack_files(packed.at(1)),
+          .files = receive_job_files(socket, packed.at(1)),
           .memory = unpack_bytes(packed.at(2)),
           .tasks = unpack_int(packed.at(3)),
           .collect = packed.at(4).text(),

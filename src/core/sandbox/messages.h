@@ -40,14 +40,17 @@ bool send_message(int socket, const Value& message, std::span<const int> descrip
 /// Waits for a whole message. Gives nothing if the other end is gone.
 std::optional<Value> receive_message(int socket, std::vector<Fd>* descriptors = nullptr);
 
+/// Says `start`. The job's program goes by descriptor, after its own.
+void send_job(int socket, const Job& job, std::span<const int> descriptors);
+/// Takes what that message holds, and reads what follows it.
+Job receive_job(int socket, const Value& packed, std::vector<Fd>& descriptors);
+
 Value pack(const BoxSpec& spec);  ///< Without its drivers, which go by descriptor.
 Value pack(const Folders& folders);
-Value pack(const Job& job);  ///< Its program goes by descriptor, after the job's own.
 Value pack(const Usage& usage);
 Value pack(const Exit& exit);
 BoxSpec unpack_spec(const Value& packed);
 Folders unpack_folders(const Value& packed);
-Job unpack_job(const Value& packed, std::vector<Fd>& descriptors);
 Usage unpack_usage(const Value& packed);
 Exit unpack_exit(const Value& packed);
 

@@ -54,7 +54,7 @@ Process::Process(Box& box, const Job& job, const Streams& streams)
   errors_ = {without_blocking(std::move(errors.read)), (64_KiB).count};
   channel_ = {without_blocking(std::move(channel.read)), SIZE_MAX};
   // If the keeper is gone, the reason waits on its socket.
-  send_message(box_.control_.get(), message(Say::start, pack(job)), descriptors);
+  send_job(box_.control_.get(), job, descriptors);
   held_ = {std::move(requests.read), std::move(output.write), std::move(errors.write),
            std::move(channel.write)};
 }

@@ -67,13 +67,14 @@ class Batch {
   void work() {
     try {
       while (std::optional<Job> job = next_job()) {
-        const Sample sample = samples_.parse(samples_.lines().read(job->position));
+        Sample sample = samples_.parse(samples_.lines().read(job->position));
         // A row that is known to be broken has nothing to send.
         const bool is_broken = !problems_.entries()[sample.problem].fault.empty();
         if (options_.relay != nullptr && !job->earlier && !is_broken) {
           options_.relay->send(job->index, sample);
           continue;
         }
+        sample.fields = {};  // A second copy of its text.
         if (job->earlier) pool_.skip(sample.problem);
         finish(job->index, sample.problem, job->earlier ? *job->earlier : judge_sample(sample));
       }

@@ -14,6 +14,7 @@
 #include "services/dataset/records.h"
 #include "services/dataset/row.h"
 #include "services/request/file_tree.h"
+#include "services/request/intake.h"
 
 namespace proctor {
 namespace {
@@ -69,6 +70,7 @@ void Samples::read(const std::string& path, const std::string& python) {
   std::size_t rows = 0;
   const ReadOptions options{.largest = largest_sample, .python = python, .allows_lists = true};
   read_records(std::move(file), name, options, [&](const FileRow& row) {
+    const request::Intake intake(row.text.size());
     const std::string where = place(name, row.line);
     try {
       const std::vector<Value> samples = samples_in(row.fields);

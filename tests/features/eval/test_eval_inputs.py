@@ -247,3 +247,12 @@ def test_a_fence_chooses_among_rows_of_one_id(proctor):
 def test_a_sample_that_would_be_misread_is_refused(proctor, sample, said):
     proctor.write({"p.jsonl": lines([SUM]), "s.jsonl": lines([sample])})
     assert said in refusal(proctor, "p.jsonl", "s.jsonl")
+
+
+def test_large_files_reach_the_solution_whole(proctor):
+    texts = {f"{name}.py": f"TEXT = {name * 1_200_000!r}\n" for name in "ab"}
+    main = "import a, b\ndef ends(): return [a.TEXT[-1], len(a.TEXT), b.TEXT[0], len(b.TEXT)]\n"
+    problem = {"test_list": ["assert ends() == ['a', 1200000, 'b', 1200000]"]}
+    files = {"a.py": texts["a.py"], "solution.py": main, "b.py": texts["b.py"]}
+    summary, _ = evaluate(proctor, [problem], [{"task_id": 0, "files": files}] * 2, "--jobs", 1)
+    assert summary["passed"] == 2

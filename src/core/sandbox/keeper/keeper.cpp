@@ -116,7 +116,7 @@ void Keeper::serve() {
     const std::optional<Value> order = receive_message(keeper_control_fd, &descriptors);
     if (!order) return;
     if (kind_of(*order) != Say::start) continue;
-    Job job = unpack_job(order->at(1), descriptors);
+    Job job = receive_job(keeper_control_fd, order->at(1), descriptors);
     run(std::move(job), std::move(descriptors));
   }
 }
