@@ -198,8 +198,9 @@ def main() -> None:
     for library in families.LIBRARIES:
         with contextlib.suppress(format.ProtocolError, ImportError):
             families.known_class(library + ":")
-    with contextlib.suppress(KeyError):
-        sys.modules["zoneinfo"].ZoneInfo("No/Such_Place")
+    for place in ("No/Such_Place", "Nowhere"):
+        with contextlib.suppress(KeyError):
+            sys.modules["zoneinfo"].ZoneInfo(place)
     for module in (*classes.INTERFACES.values(), "copy", "asyncio", "dis", "pickle"):
         __import__(module)
     inputs = honest_inputs()

@@ -56,6 +56,8 @@ function main(): void {
   const request = receive() as Request;
   const sources = new Sources(request.files);
   Error.stackTraceLimit = 50;
+  // Node would catch SIGTERM and send it again, and one from outside would seem the program's own.
+  process.on("SIGTERM", main).off("SIGTERM", main);
   makeBlocking("stdout");
   makeBlocking("stderr");
   process.env.PATH = `${dirname(process.execPath)}:${process.env.PATH}`;

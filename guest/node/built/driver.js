@@ -651,7 +651,7 @@ process,name,{...original,get(){const stream=original?.get?.call(process);stream
 send("failed",failure);return reallyExit(1)}function runAlone(request,sources){const failWith=error=>fail(sources.describe(error,"runtime_error"));intercept((event,details,emit)=>{const isUncaught=event===
 "uncaughtException"||event==="unhandledRejection";return emit()||isUncaught&&failWith(details[0])});const isProgram=request.purpose==="io";const loader=new Loader(sources,{exposesNames:!isProgram});if(isProgram)
 return loader.run(sources.main,{isMain:true,failed:failWith});loader.run(sources.main,{failed:failWith,loaded(exports2){const solution={exports:exports2,lookUp:loader.topLevelOf(sources.main)};const serving=(init_calls(),__toCommonJS(calls_exports)).
-serve(solution,sources,request.declarations,fail);void serving.then(()=>reallyExit(0))}})}function main(){const request=receive();const sources=new Sources(request.files);Error.stackTraceLimit=50;makeBlocking(
-"stdout");makeBlocking("stderr");process.env.PATH=`${(0,import_path7.dirname)(process.execPath)}:${process.env.PATH}`;if(request.purpose==="sealed_tests"||request.purpose==="tests"){return(init_run(),__toCommonJS(run_exports)).
-runTests(request,sources)}linkLibraries(request.libraries);if(request.purpose==="sealed_solution")(init_solution_side(),__toCommonJS(solution_side_exports)).serveTests(sources);else runAlone(request,sources)}
-main();
+serve(solution,sources,request.declarations,fail);void serving.then(()=>reallyExit(0))}})}function main(){const request=receive();const sources=new Sources(request.files);Error.stackTraceLimit=50;process.
+on("SIGTERM",main).off("SIGTERM",main);makeBlocking("stdout");makeBlocking("stderr");process.env.PATH=`${(0,import_path7.dirname)(process.execPath)}:${process.env.PATH}`;if(request.purpose==="sealed_t\
+ests"||request.purpose==="tests"){return(init_run(),__toCommonJS(run_exports)).runTests(request,sources)}linkLibraries(request.libraries);if(request.purpose==="sealed_solution")(init_solution_side(),__toCommonJS(solution_side_exports)).
+serveTests(sources);else runAlone(request,sources)}main();

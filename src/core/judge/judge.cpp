@@ -1,5 +1,7 @@
 #include "core/judge/judge.h"
 
+#include <algorithm>
+
 #include "core/base/text.h"
 #include "core/judge/lanes.h"
 #include "core/judge/project_files.h"
@@ -18,6 +20,11 @@ TestKind kind_of(const Tests& tests) {
   return std::holds_alternative<IoTests>(tests.content) ? TestKind::io : TestKind::program;
 }
 
+bool ran_out_of_memory(const Verdict& verdict) {
+  return verdict.status == Status::memory_limit ||
+         std::ranges::count(verdict.cases, Status::memory_limit, &CaseResult::status) > 0;
+}
+
 Verdict run(Trial trial, const Tests& tests) {
   if (const auto* calls = std::get_if<CallTests>(&tests.content)) {
     run_calls(trial, *calls);
@@ -25,6 +32,11 @@ Verdict run(Trial trial, const Tests& tests) {
     run_io(trial, *io);
   } else {
     run_program(trial, std::get<ProgramTests>(tests.content));
+  }
+  if (trial.held_others && ran_out_of_memory(trial.verdict)) {
+    RunSettings settings = trial.settings;
+    settings.cold = true;
+    return run({trial.lane, trial.language, trial.submission, settings}, tests);
   }
   const sandbox::Isolation isolation = trial.lane.isolation();
   Verdict verdict = std::move(trial).conclude();

@@ -39,6 +39,7 @@ struct RunSettings {
   bool describe_passed = true;  ///< Whether passing cases, too, keep their input and values.
   TimeSource time_source = TimeSource::fixed;
   bool memory_is_chosen = false;  ///< By the user, so that a row's own limit does not replace it.
+  bool cold = false;              ///< Loads nothing ahead, which could count towards `memory`.
 };
 
 /// The one path to a verdict. Any number of threads may call it: each takes an idle lane (a set of

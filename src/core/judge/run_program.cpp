@@ -61,7 +61,17 @@ class ProgramRun {
     assertions_ = std::move(names);
   }
 
+  /// Tests that pass with a library's `gcd` must also pass with one that the solution defines.
   void run() {
+    run_cases();
+    if (!has_namesakes_ || trial_.failed || trial_.verdict.first_failure()) return;
+    takes_namesakes_ = true;
+    trial_.verdict = {};
+    run_cases();
+  }
+
+ private:
+  void run_cases() {
     Remainder left{.obstacle = cat("a ", trial_.language.title,
                                    " test program runs in the solution's process; --io is sealed")};
     if (trial_.language.seals_test_programs && trial_.settings.integrity != Integrity::shared) {
@@ -80,9 +90,9 @@ class ProgramRun {
       resume(run_shared, Integrity::shared, run_waiting(run_shared, Integrity::shared));
   }
 
- private:
   Value::Map choice(Value only) const {
     Value::Map chosen = {{"only", std::move(only)}, {"assertions", assertions_}};
+    if (takes_namesakes_) chosen.emplace_back("takes_namesakes", true);
     if (meant_changes_) chosen.emplace_back("meant_changes", Value::strings(*meant_changes_));
     return chosen;
   }
@@ -107,6 +117,7 @@ class ProgramRun {
   }
 
   void resume(Run run, Integrity integrity, const Remainder& first) {
+    has_namesakes_ = has_namesakes_ || first.has_namesakes;
     bool resumable = first.resumable;
     for (int restarts = 0; resumable && restarts < most_restarts && !is_over(); ++restarts) {
       if (std::ranges::count(cases(), Status::time_limit, &CaseResult::status) >= most_stalls)
@@ -168,6 +179,7 @@ class ProgramRun {
   Value assertions_;  ///< The names of a literal script's cases, which its program keeps.
   std::optional<std::vector<std::string>> meant_changes_;
   std::size_t obstacles_noted_ = 0;
+  bool has_namesakes_ = false, takes_namesakes_ = false;
 };
 
 }  // namespace

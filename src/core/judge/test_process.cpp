@@ -127,7 +127,9 @@ TestReport run_alone(Trial& trial, const TestProgram& tests, const Program& prog
 }
 
 Remainder record(Trial& trial, const TestProgram& tests, TestReport report) {
-  Remainder left{.deferred = std::move(report.deferred), .resumable = report.can_resume()};
+  Remainder left{.deferred = std::move(report.deferred),
+                 .resumable = report.can_resume(),
+                 .has_namesakes = report.has_namesakes};
   std::move(report).write_to(trial, tests.file.name);
   return left;
 }
@@ -143,24 +145,24 @@ Remainder run_shared(Trial& trial, const TestProgram& tests, const Value::Map& c
   std::vector<sandbox::Job> jobs = std::move(program->further_jobs);
   jobs.insert(jobs.begin(), std::move(program->job));
   std::vector<CaseResult> cases;
-  bool resumable = false;
+  Remainder left;
   for (const sandbox::Job& job : jobs) {
     TestReport report = run_alone(trial, tests, *program, job, choice);
     const bool was_cut_short = report.failure.has_value();
-    resumable = record(trial, tests, std::move(report)).resumable;
+    left = record(trial, tests, std::move(report));
     const bool stops = trial.settings.fail_fast && trial.verdict.first_failure() != nullptr;
     std::ranges::move(trial.verdict.cases, std::back_inserter(cases));
     if (was_cut_short || stops) break;
   }
   for (CaseResult& result : cases) result.integrity = Integrity::shared;
   trial.verdict.cases = std::move(cases);
-  return {.resumable = resumable};
+  return {.resumable = left.resumable, .has_namesakes = left.has_namesakes};
 }
 
 Remainder run_sealed(Trial& trial, const TestProgram& tests, const Value::Map& choice) {
-  Build built =
-      trial.lane.runtime(trial.language)
-          .build({Purpose::sealed_tests, trial.submission, &tests, trial.settings.memory});
+  Build built = trial.lane.runtime(trial.language)
+                    .build({Purpose::sealed_tests, trial.submission, &tests, trial.settings.memory,
+                            false, trial.settings.cold});
   if (const auto* unsealable = std::get_if<Unsealable>(&built)) return {unsealable->reason};
   std::optional<Program> test_side = trial.accept(std::move(built));
   std::optional<Program> solution_side;

@@ -15,6 +15,7 @@ struct Remainder {
   std::optional<std::string> obstacle;  ///< Why nothing could run sealed.
   std::vector<TestReport::Deferral> deferred;
   bool resumable = false;  ///< A case cut the run short, and those after it can run without it.
+  bool has_namesakes = false;
 };
 
 /// `choice` is added to the driver's request: `only`, and the like.

@@ -49,6 +49,8 @@ void TestReport::take(const Value& event) {
     restarts_clock = !std::exchange(ready_, true);
   } else if (kind == "overhead") {
     overhead += std::chrono::milliseconds(std::max<std::int64_t>(0, event.at(2).integer()));
+  } else if (kind == "namesakes") {
+    has_namesakes = true;
   } else if (kind == "resumable") {
     resumable_ = true;
   } else if (kind == "case" || kind == "skipped") {

@@ -44,6 +44,7 @@ class TestReport {
   std::vector<std::string> notes;
   std::vector<Signal> signals;
   std::vector<Deferral> deferred;
+  bool has_namesakes = false;   ///< The solution defines names that were taken from a library.
   bool restarts_clock = false;  ///< Set by an event after which the time limit begins anew.
   Seconds overhead{};           ///< Of the link to a sealed solution, since this was last read.
 

@@ -64,13 +64,15 @@ void Failure::blame(CaseResult& result) const {
 }
 
 std::optional<Program> Trial::build(Purpose purpose, const TestProgram* tests) {
-  return accept(lane.runtime(language).build({purpose, submission, tests, settings.memory}));
+  return accept(lane.runtime(language).build(
+      {purpose, submission, tests, settings.memory, false, settings.cold}));
 }
 
 std::optional<Program> Trial::accept(Build built) {
   if (auto* program = std::get_if<Program>(&built)) {
     out_of_memory_text = program->out_of_memory_text;
     crash_marks = program->crash_marks;
+    held_others = held_others || program->holds_others;
     for (const std::string& note : program->notes) {
       if (std::ranges::count(verdict.notes, note) == 0) verdict.notes.push_back(note);
     }

@@ -50,6 +50,7 @@ struct Trial {
   Verdict conclude() &&;
 
   bool failed = false;
+  bool held_others = false;             ///< Whether any of its programs did: see `Program`.
   std::string_view out_of_memory_text;  ///< Of the latest program that was built.
   std::vector<std::string_view> crash_marks;
 };

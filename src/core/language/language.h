@@ -69,6 +69,7 @@ struct Program {
   std::vector<std::string_view> crash_marks;
   /// Shared tests that are several executables: each runs after `job`, with the same request.
   std::vector<sandbox::Job> further_jobs;
+  bool holds_others = false;  ///< Its memory may hold what other submissions have loaded.
 };
 
 struct CompileError {
@@ -88,6 +89,7 @@ struct BuildRequest {
   const TestProgram* tests = nullptr;  ///< Null unless the purpose is of a test program.
   Bytes memory;
   bool trusted = false;  ///< The source is a checker's, so what is built from it may be cached.
+  bool cold = false;     ///< Asks for a program without `holds_others`.
 };
 
 /// A language's boxes and warm compilers on one lane. Used by one thread at a time.

@@ -154,11 +154,12 @@ const Language* language_tagged(std::string_view tag) {
 }
 
 bool defines_at_top(std::string_view code, std::string_view name) {
-  for (const std::string_view line : split(code, '\n')) {
-    for (const char* keyword : {"def ", "async def ", "class "}) {
-      const std::string start = cat(keyword, name);
-      if (line.size() > start.size() && line.starts_with(start) &&
-          !is_name_character(line[start.size()])) {
+  for (const char* keyword : {"def ", "async def ", "class "}) {
+    const std::string start = cat(keyword, name);
+    for (std::size_t at = 0; (at = code.find(start, at)) != std::string_view::npos; ++at) {
+      const std::size_t end = at + start.size();
+      if ((at == 0 || code[at - 1] == '\n') && end < code.size() && code[end] != '\n' &&
+          !is_name_character(code[end])) {
         return true;
       }
     }

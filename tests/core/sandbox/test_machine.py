@@ -10,12 +10,13 @@ import resource
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 
 import pytest
-from conftest import PROGRAM, require_tier
+from conftest import PROGRAM, require_language, require_tier
 from waiting import children, eventually
 
 ORDINARY_USER = 61235
@@ -90,6 +91,33 @@ def test_a_pause_of_the_whole_tree_is_not_charged(work):
                 with contextlib.suppress(ProcessLookupError):
                     os.kill(pid, signal.SIGCONT)
         assert pipe.statuses() == ["passed"]
+
+
+def test_a_pause_of_the_job_alone_costs_little():
+    with Pipe("--timeout", 1) as pipe:
+        pipe.ask([NAMED + "time.sleep(0.5)"])
+        os.kill(victim := pipe.victim(), signal.SIGSTOP)
+        time.sleep(1.5)
+        os.kill(victim, signal.SIGCONT)
+        assert pipe.statuses() == ["passed"]
+
+
+def test_node_runs_again_after_a_sigterm_from_outside():
+    require_language("javascript")
+    with Pipe() as pipe:
+        pipe.ask(["process.title = 'victim'; setTimeout(() => {}, 1000)"], language="javascript")
+        os.kill(pipe.victim(), signal.SIGTERM)
+        assert pipe.statuses() == ["passed"]
+
+
+def test_packages_of_other_samples_cost_a_sample_nothing():
+    pytest.importorskip("pandas")
+    fills = "import iniconfig\nheld = b'x' * (480 << 20)"
+    sets = "import os\nos.environ['OMP_NUM_THREADS'] = '2'\nimport pandas, sys\n"
+    fresh = "import sys\nassert 'pandas' not in sys.modules\n"
+    with Pipe("--jobs", 1, "--timeout", 60, "--python", sys.executable) as pipe:
+        pipe.ask(["import pandas, iniconfig", fills, fresh + sets])
+        assert pipe.statuses() == ["passed"] * 3
 
 
 def test_many_sealed_jobs_on_one_processor_all_pass():
@@ -211,6 +239,17 @@ def test_a_small_tmpdir_is_the_machines_fault(tmp_path):
         full, *others = pipe.answers()
     assert full["status"] == "judge_error" and "TMPDIR" in full["message"]
     assert [answer["status"] for answer in others] == ["passed", "runtime_error"]
+
+
+def test_a_temporary_folder_with_few_inodes_is_a_judge_error(tmp_path):
+    require_tier("namespaces")
+    require_tier("landlock")
+    script = 'mount -t tmpfs -o nr_inodes=200 tmpfs "$TMPDIR" && exec "$0" "$@"'
+    program = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, PROGRAM]
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    with Pipe("--isolation", "landlock", program=program, env=environment) as pipe:
+        pipe.ask(["pass"])
+        assert "inodes" in pipe.answers()[0]["message"]
 
 
 def test_a_failed_write_to_standard_output_is_a_judge_error(proctor):

@@ -85,7 +85,11 @@ final class ClassFile {
     for (int count = next(); count > 0; count--) fields.add(member());
     for (int count = next(); count > 0; count--) methods.add(member());
     attributes = attributes();
-    if (attributes.containsKey("SourceFile")) source = text(uint16(attributes.get("SourceFile")));
+    Integer sourceFile = attributes.get("SourceFile");
+    if (sourceFile != null) {
+      within(sourceFile, int32(sourceFile - 4), 2);
+      source = text(uint16(sourceFile));
+    }
     Integer map = attributes.get("SourceDebugExtension");
     if (map != null) readLineMap(new String(bytes, map, int32(map - 4), StandardCharsets.UTF_8));
   }

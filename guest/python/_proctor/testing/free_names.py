@@ -1,6 +1,6 @@
 """Applies the rules of `star_import.py` to each trusted file that has free names."""
 
-from _proctor.testing import checks, libraries, star_import
+from _proctor.testing import checks, star_import
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,6 +39,28 @@ def _bound_earlier(source: "Source", stars: "list[str]") -> "set[str]":
     return star_import.module_level_names(statements)
 
 
+def namesakes(
+    suite: "Suite", source: "Source", solution: object, present: "set[str]"
+) -> "set[str]":
+    """The solution's own functions and classes that are to replace a library's in this run.
+
+    In `assert gcd(4, 6) * lcm(4, 6) == 24`, `gcd` may be tested or only help. So the tests must
+    pass with the library's, and then in a second run with the solution's.
+    """
+    if suite.request["reference_files"]:
+        return set()
+    names = present & source.words & star_import.WELL_KNOWN
+    names -= suite.free_names[source.filename][0]
+    names -= star_import.module_level_names(source.tree.body)
+    names -= star_import.BUILTINS & star_import.CHECKING
+    origins = {name: getattr(getattr(solution, name), "__module__", "") for name in names}
+    names = {name for name in names if suite.is_in_solution(str(origins[name]))}
+    if names and not suite.request.get("takes_namesakes"):
+        suite.report.send("namesakes")
+        return set()
+    return names
+
+
 def resolve(suite: "Suite", source: "Source") -> "FreeNames | None":
     """Also enters the names in the file's `imports`, as if it had imported each by name."""
     stars = list(filter(suite.is_in_solution, source.starred))
@@ -56,10 +78,12 @@ def resolve(suite: "Suite", source: "Source") -> "FreeNames | None":
         is_helper = module.partition(".")[0] in suite.trusted_modules
         (own if is_helper else from_library).update(_exports(suite, module) - own)
     known = {*suite.request["entry_points"], *named}
+    if defined := star_import.WELL_KNOWN.intersection(suite.request["reference_names"]):
+        known |= defined.intersection(source.words) - own
     if source not in suite.test_files:
         # A helper may pass the solution's names on.
         known.update(*map(star_import.used_names, suite.test_files))
-        known -= own | star_import.BUILTINS | {*libraries.MODULES, *libraries.MEMBERS}
+        known -= own | star_import.WELL_KNOWN
     theirs, paths = star_import.resolve(source, own - from_library, from_library, known)
 
     module = stars[-1] if stars else suite.module_of(suite.report.solution)

@@ -7,7 +7,7 @@ from _frozen_importlib_external import PathFinder, SourceFileLoader
 
 from _proctor import failures, layout, loading
 from _proctor.interpreter import WORK_FOLDER
-from _proctor.testing import fitness, libraries
+from _proctor.testing import fitness, free_names, libraries
 from _proctor.testing.instruments import Instruments, place_of, probe_statement
 
 TYPE_CHECKING = False
@@ -162,9 +162,11 @@ class Importer:
         theirs, paths = self.suite.free_names[filename]
         # Most are the tests' local variables, and asking for each would be a round trip.
         present = set(dir(module))
+        source = self.suite.source(filename)
+        theirs = theirs | free_names.namesakes(self.suite, source, module, present)
         for each in sorted(theirs & present):
             if not each.startswith("_") and (value := getattr(module, each, self)) is not self:
                 names[each] = value
         for each, path in paths.items():
-            if each in present:
+            if each in present - theirs:
                 names[each] = libraries.fetch(path)

@@ -80,12 +80,20 @@ def _idle_checks(source: "Source") -> "Findings":
                 yield node, f"{test.name} yields, so its checks never run"
 
 
+def _methods_without_self(source: "Source") -> "Findings":
+    for kind in filter(checks.is_test, source.all(_ast.ClassDef)):
+        for test in set(_tests(source)).intersection(kind.body):
+            if not (test.args.args or test.args.posonlyargs or test.args.vararg):
+                yield test, f"the method {test.name} lacks its self"
+
+
 def _has_inner_function(source: "Source") -> bool:
     return any(isinstance(n, FUNCTIONS) for each in source.all(*FUNCTIONS) for n in each.body)
 
 
 def first(suite: "Suite", source: "Source") -> "str | None":
-    for findings in (_undefined_names(suite, source), _idle_checks(source)):
+    rules = _undefined_names(suite, source), _idle_checks(source), _methods_without_self(source)
+    for findings in rules:
         for node, mistake in findings:
             return f"{source.filename}:{node.lineno}: {mistake}"
     return None

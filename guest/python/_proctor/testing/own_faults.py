@@ -4,6 +4,7 @@ A solution must not be able to earn such an error, so each needs the trusted tex
 """
 
 import _ast
+import sys
 
 from _proctor import failures
 from _proctor.testing import checks, fitness, libraries, origins, star_import
@@ -83,6 +84,14 @@ def _fails_by_itself(suite: "Suite", entry: "TracebackType") -> bool:
     return True
 
 
+def _lacks_assertion(entry: "TracebackType", error: AttributeError) -> bool:
+    """A misspelt `self.assertEqual`, or an `assertEquals` that this Python no longer has."""
+    frame = entry.tb_frame
+    kind = type(frame.f_locals.get("".join(frame.f_code.co_varnames[:1])))
+    is_meant = str(error).startswith(f"'{kind.__name__}' object has no attribute 'assert")
+    return is_meant and issubclass(kind, getattr(sys.modules.get("unittest"), "TestCase", ()))
+
+
 def _check_system(suite: "Suite", error: OSError, entries: "list[TracebackType]") -> None:
     own = [entry for entry in entries if origins.file_of(entry) in suite.trusted]
     if not own:
@@ -126,6 +135,9 @@ def check(suite: "Suite", error: BaseException) -> None:
         return
     if type(error).__name__ == "Failed" and str(error).startswith("ScopeMismatch"):
         suite.report.leave("unfit", "pytest cannot run the tests: " + str(error).partition("\n")[0])
+    if type(error) is AttributeError and places and _lacks_assertion(entries[-1], error):
+        if suite.request["mode"] == "sealed_tests":
+            suite.report.leave("unfit", "{}:{}: {}".format(*places[-1], error))
     if isinstance(error, OSError):
         _check_system(suite, error, entries)
     if not isinstance(error, ImportError):

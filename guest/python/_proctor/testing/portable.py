@@ -51,7 +51,8 @@ EXCEPT = tuple(
         os.times time.process_time time.thread_time
         types.BuiltinFunctionType types.CoroutineType types.new_class typing.get_type_hints
         sklearn.base.clone sklearn.utils.validation
-        unittest.mock.create_autospec unittest.mock.AsyncMock"""
+        sklearn.inspection sklearn.model_selection.cross_ unittest.mock.create_autospec
+        unittest.mock.AsyncMock"""
     )
 )
 # A check of these asks what the solution has done to its own process.

@@ -14,19 +14,21 @@ if TYPE_CHECKING:
 TREE_LIBRARIES = ("xml", "ast")
 
 
-def trees(inspection: "Inspection") -> "Findings":
-    """These libraries work only on their own nodes, which are not copied."""
+def library_objects(inspection: "Inspection") -> "Findings":
+    """These libraries work only on their own nodes and estimators, which are not copied."""
     source = inspection.source
-    if source.modules.isdisjoint(TREE_LIBRARIES):
+    if source.modules.isdisjoint((*TREE_LIBRARIES, "sklearn")):
         return
 
-    def is_tree(node: "Any") -> bool:
-        return "".join(source.path(node)[:1]) in TREE_LIBRARIES
+    def is_one(node: "Any") -> bool:
+        path = source.path(node) or [""]
+        is_estimator = path[-1][:1].isupper() or path[-1] in ("fit", "make_pipeline")
+        return path[0] in TREE_LIBRARIES or (path[0] == "sklearn" and is_estimator)
 
-    made = {short_name(node.targets[0]) for node in source.all(_ast.Assign) if is_tree(node.value)}
+    made = {short_name(node.targets[0]) for node in source.all(_ast.Assign) if is_one(node.value)}
     for call in filter(inspection.is_solutions, inspection.calls):
-        if any(is_tree(each) or short_name(each) in made - {""} for each in call.args):
-            yield call, "passes the solution a library's tree"
+        if any(is_one(each) or short_name(each) in made - {""} for each in call.args):
+            yield call, "passes the solution a tree or an estimator"
 
 
 def _is_generic_type(node: "Any") -> bool:

@@ -5,9 +5,9 @@ import builtins
 import sys
 
 from _proctor import loading
-from _proctor.testing import checks, libraries
+from _proctor.testing import checks, free_names, libraries, star_import
 from _proctor.testing.instruments import place_of, probe, probe_statement
-from _proctor.testing.source import FUNCTIONS, walk
+from _proctor.testing.source import FUNCTIONS, chain, short_name, texts, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ def _line_names(source: "Source", statements: "list[Any]") -> "list[str]":
 
 def _holds_only_data(node: "Any") -> bool:
     methods = [member.name for member in node.body if isinstance(member, FUNCTIONS)]
-    is_plain = all(name.startswith("__") for name in methods)
+    is_plain = node.name.endswith("Node") or all(name.startswith("__") for name in methods)
     return is_plain and not checks.is_test(node) and not checks.has_check(node)
 
 
@@ -103,6 +103,20 @@ def meant_for_solution(statement: "Any", read: "set[str]") -> "list[str]":
     return [name for name in names if name not in read and name not in ("METADATA", "_")]
 
 
+def _redirect_patches(source: "Source", module: str) -> None:
+    """`patch("__main__.fetch")` means the solution's, if the script itself has no such name."""
+    own = source.words | source.bound_names() | star_import.BUILTINS
+    for call in source.all(_ast.Call) if "patch" in source.words else ():
+        if chain(call)[-1:] != ["patch"] or not call.args:
+            continue
+        target = call.args[0]
+        path = "".join(texts(target) if type(target) is not _ast.Constant else [str(target.value)])
+        if "__name__" in map(short_name, walk(target)):
+            path = "__main__" + path
+        if path.startswith("__main__.") and path.split(".")[1] not in own:
+            call.args[0] = _ast.Constant(module + path[len("__main__") :], **place_of(target))
+
+
 def _bind(
     importer: "Importer", source: "Source", names: "dict[str, Any]", solution: object
 ) -> None:
@@ -110,24 +124,27 @@ def _bind(
     entry_points = importer.suite.request["entry_points"]
     variables = Variables({key: value for key, value in vars(builtins).items() if key[0] in "_@"})
     variables.solution, variables.names = solution, set()
-    for name in sorted(theirs.intersection([*dir(solution), *entry_points])):
+    names.update((name, libraries.fetch(path)) for name, path in paths.items())
+    present = set(dir(solution))
+    theirs = theirs | free_names.namesakes(importer.suite, source, solution, present)
+    for name in sorted(theirs.intersection([*present, *entry_points])):
         value = getattr(solution, name, variables)
         if callable(value):
             names[name] = value
         elif value is not variables or name in entry_points:
             names.pop(name, None)
             variables.names.add(name)
-    names.update((name, libraries.fetch(path)) for name, path in paths.items())
     if variables.names:
         names["__builtins__"] = variables
 
 
 def execute(importer: "Importer", source: "Source", module: "ModuleType") -> None:
     suite, names = importer.suite, vars(module)
+    module_name = suite.module_of(suite.report.solution)
+    _redirect_patches(source, module_name)
     instruments = importer.instruments(source)
     script = [node for node in source.tree.body if node.lineno < suite.request["prompt_line"]]
     prompt = source.tree.body[: len(source.tree.body) - len(script)]
-    module_name = suite.module_of(suite.report.solution)
 
     planned = suite.request.get("assertions")
     if planned:

@@ -8,7 +8,7 @@ import _ast
 import builtins
 
 from _proctor.testing import checks, libraries
-from _proctor.testing.source import chain, texts, walk
+from _proctor.testing.source import chain, short_name, texts, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,8 +20,10 @@ BUILTINS = frozenset(vars(builtins))
 # Tests check with these so often that only a test of nothing else makes one the solution's.
 CHECKING = frozenset(
     """abs all any approx bool dict float frozenset hasattr getattr int isclose isinstance iter len
-    list next print raises range repr round set sorted str tuple type Counter deepcopy""".split()
+    list next print raises range repr round set sorted str tuple type Counter deepcopy
+    callable dir eval exec globals id issubclass locals open vars""".split()
 )
+WELL_KNOWN = BUILTINS.union(libraries.MEMBERS, libraries.MODULES)
 DYNAMIC = frozenset(("eval", "exec", "globals", "locals", "vars", "doctest", "timeit"))
 DATETIME_CLASS = frozenset(
     """now today utcnow strptime fromisoformat fromtimestamp utcfromtimestamp combine min
@@ -100,9 +102,10 @@ def _subjects(source: "Source", candidates: "set[str]", sure: "set[str]") -> "se
 def _called_on_literals(source: "Source", candidates: "set[str]") -> "set[str]":
     """As in `assert round(2.5) == 3`, where nothing else could be what is tested."""
     pairs: list[tuple[Any, Any]] = [
-        (node.test.left, node.test.comparators[0])
+        (part.left, part.comparators[0])
         for node in source.all(_ast.Assert)
-        if type(node.test) is _ast.Compare
+        for part in (node.test.values if type(node.test) is _ast.BoolOp else [node.test])
+        if type(part) is _ast.Compare
     ]
     for call in source.all(_ast.Call):
         if getattr(call.func, "attr", "").startswith("assert") and len(call.args) > 1:
@@ -127,6 +130,14 @@ def _used_otherwise(source: "Source", candidates: "set[str]") -> "set[str]":
         if any(type(node.ctx) is _ast.Load and not hasattr(kind, node.attr) for node in direct):
             found.add(name)
     return found
+
+
+def only_inputs(source: "Source", candidates: "set[str]", sure: "set[str]") -> "set[str]":
+    """Those that only make arguments for the solution, as in `add(Fraction(1, 2), 1) == 1.5`."""
+    calls = [call for call in source.all(_ast.Call) if getattr(call.func, "id", "") in sure]
+    inputs = {each.func for call in calls for each in call.args if type(each) is _ast.Call}
+    others = {node.id for node in source.all(_ast.Name) if node not in inputs}
+    return candidates.intersection(map(short_name, inputs)) - others - CHECKING
 
 
 def _tested(source: "Source", candidates: "set[str]", sure: "set[str]") -> "set[str]":
@@ -163,7 +174,7 @@ def resolve(
     """The names that may be the solution's, and the free ones that are a library's, with its path.
 
     The tests have bound the names `own` themselves, and `imported` from a library. The names
-    `known` are the solution's in any case.
+    `known` are the solution's in any case. One that is in both is the solution's if it has one.
     """
     used = used_names(source).difference(own, known)
     bound = source.bound_names()
@@ -173,4 +184,5 @@ def resolve(
     candidates = ((used & BUILTINS) | set(paths)) - bound | used.intersection(imported)
     tested = _tested(source, candidates, sure)
     libraries_own = {name: path for name, path in paths.items() if name not in tested}
-    return free.difference(libraries_own).union(tested, known), libraries_own
+    either = only_inputs(source, candidates.difference(imported), sure)
+    return free.difference(libraries_own).union(tested, known, either), libraries_own

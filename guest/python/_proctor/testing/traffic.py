@@ -2,7 +2,8 @@
 
 import _ast
 
-from _proctor.testing.source import FUNCTIONS, chain, walk
+from _proctor.testing import checks
+from _proctor.testing.source import FUNCTIONS, chain, short_name, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
 
 # Fewer calls fit into the time that the judge excuses.
 MOST_CALLS, MOST_CALLS_IN_THREADS = 200_000, 10_000
+CLOCKS = frozenset(("time", "perf_counter", "monotonic"))
+LEAST_SECONDS = 0.5
 THREADS = frozenset(("Thread", "ThreadPoolExecutor"))
 COMPREHENSIONS = (_ast.ListComp, _ast.SetComp, _ast.DictComp, _ast.GeneratorExp)
 
@@ -83,6 +86,36 @@ def _is_for_threads(source: "Source", loop: "Any") -> bool:
     return any(scope.name in targets for scope in scopes) or any(
         scope.lineno <= call.lineno <= scope.end_lineno for scope in scopes[:-1] for call in starts
     )
+
+
+def _upper_bounds(nodes: "list[Any]") -> "list[Any]":
+    """The expressions that something is checked to stay below."""
+    calls = [node for node in nodes if type(node) is _ast.Call and len(node.args) > 1]
+    bounds = [call.args[1] for call in calls if short_name(call.func).startswith("assertLess")]
+    for node in nodes:
+        if type(node) is _ast.Compare and type(node.ops[-1]) in (_ast.Lt, _ast.LtE):
+            bounds.append(node.comparators[-1])
+        elif type(node) is _ast.Compare and type(node.ops[0]) in (_ast.Gt, _ast.GtE):
+            bounds += [node.left] * (type(node.comparators[0]) is not _ast.Constant)
+    return bounds
+
+
+def timings(inspection: "Inspection") -> "Findings":
+    """A tight limit on the time of some calls would measure the link."""
+    source = inspection.source
+    if "time" not in source.modules or not source.words.isdisjoint(("sleep", "patch")):
+        return
+    for scope in source.all(*FUNCTIONS) or [source.tree]:
+        nodes = walk(*scope.body)
+        readings = [n for n in nodes if type(n) is _ast.Call and short_name(n.func) in CLOCKS]
+        if len(readings) < 2:
+            continue
+        lines = range(min(n.lineno for n in readings), max(n.lineno for n in readings))
+        loops = [n for n in nodes if type(n) in (_ast.For, *COMPREHENSIONS) and n.lineno in lines]
+        for bound in _upper_bounds(walk(*filter(checks.is_check, nodes))):
+            seconds = bound.value if type(bound) is _ast.Constant else 0
+            if loops or (type(seconds) in (int, float) and seconds < LEAST_SECONDS):
+                yield readings[0], "times the solution closely"
 
 
 def counted_hashes(inspection: "Inspection") -> "Findings":

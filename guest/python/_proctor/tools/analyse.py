@@ -99,8 +99,9 @@ def _guess_entry_points(
     source = Source("tests.py", tree=ast.Module(prelude.body + tests.body, []))
     own = star_import.module_level_names(source.tree.body)
     theirs = star_import.resolve(source, own, (), ())[0] - source.bound_names()
+    theirs -= star_import.only_inputs(source, theirs & star_import.WELL_KNOWN, theirs)
     imported = {name for name, path in source.imports.items() if path.startswith("solution")}
-    return (theirs & called or theirs & unbound) | imported
+    return (theirs & called or theirs & unbound or theirs) | imported
 
 
 def completed(prompt: str) -> tuple[str, ast.Module]:

@@ -44,7 +44,7 @@ def _cases(text: str, module: str) -> list[list[Any]]:
     called = {getattr(node.func, "id", "") for node in ast.walk(tree) if type(node) is ast.Call}
     functions = named - {"*"}
     if "*" in named:
-        taken = {"", *star_import.BUILTINS, *libraries.MEMBERS, *libraries.MODULES}
+        taken = {"", *star_import.WELL_KNOWN}
         taken.update(alias.asname or alias.name for node in others for alias in node.names)
         functions |= {name for name in called - taken if not name.startswith("_")}
     if not names.isdisjoint(functions):

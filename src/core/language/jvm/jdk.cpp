@@ -83,6 +83,8 @@ std::vector<std::string> Jdk::command(const std::vector<std::string>& arguments)
       java(), "-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:-UseContainerSupport",
       // The same number of threads on any machine.
       "-XX:ActiveProcessorCount=2",
+      // No handler for SIGTERM, so that the keeper can tell one from outside.
+      "-Xrs",
       // The JVM's own messages would be taken for the program's output.
       "-Xlog:disable", "-XX:+DisplayVMOutputToStderr",
       // With reserved pages, an overflow of a deep stack costs several times its size in memory.

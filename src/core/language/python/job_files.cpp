@@ -34,6 +34,19 @@ Value names_of(const std::vector<File>& files) {
   return names;
 }
 
+// The functions and classes at the top of the reference tell which names the tests are about.
+Value names_defined_in(const std::vector<File>& files) {
+  Value::List names;
+  for (const File& file : files) {
+    for (const std::string_view line : split(file.content, '\n')) {
+      if (!line.starts_with("def ") && !line.starts_with("class ")) continue;
+      const std::string_view rest = line.substr(line.find(' '));
+      names.emplace_back(trim(rest.substr(0, rest.find_first_of("(:"))));
+    }
+  }
+  return names;
+}
+
 bool has_name(const std::vector<File>& files, const std::string& name) {
   return std::ranges::count(files, name, &File::name) > 0;
 }
@@ -65,6 +78,7 @@ void add_tests(Program& program, const Submission& submission, const TestProgram
                          {{"tests", tests.file.name},
                           {"test_files", names_of(tests.files)},
                           {"reference_files", names_of(tests.reference)},
+                          {"reference_names", names_defined_in(tests.reference)},
                           {"runner", tests.runner},
                           {"runner_files", runner_files},
                           {"shares_globals", tests.shares_globals},

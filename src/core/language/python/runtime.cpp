@@ -35,6 +35,12 @@ bool may_need_pytest(const TestProgram& tests) {
          (contains(text, "class Test") && !contains(text, "unittest"));
 }
 
+// A variable such as MPLBACKEND is read by the import that follows it.
+bool prepares_imports(const File& file) {
+  const std::size_t setting = file.content.find("\nos.environ");
+  return setting != std::string::npos && file.content.find("import ", setting) != std::string::npos;
+}
+
 class PythonRuntime : public Runtime {
  public:
   PythonRuntime(const Interpreter& interpreter, RuntimeOptions options)
@@ -51,6 +57,9 @@ class PythonRuntime : public Runtime {
       program.request.emplace_back("pytest_plugins", interpreter_.pytest_plugins);
     }
     program.box = &warm_box(request, program.job);
+    program.holds_others = std::ranges::any_of(program.job.warm_modules, [&](const auto& name) {
+      return interpreter_.installed.contains(name);
+    });
     if (!program.box->folders().shared.empty()) use_shared_folder(program, request);
     if (request.purpose == Purpose::standard_io) return compile(std::move(program));
     return program;
@@ -82,24 +91,16 @@ class PythonRuntime : public Runtime {
   /// Of the solution's imports only the top-level names count, unless the tests name the rest too:
   /// a solution must not pick the code that a lasting server runs.
   std::vector<std::string> packages_to_warm(const BuildRequest& request,
-                                            const std::set<std::string>& imports) {
+                                            const std::set<std::string>& imports) const {
     std::set<std::string> trusted;
     if (request.tests != nullptr) {
       trusted = imports_in(cat(request.tests->file.content, '\n', request.tests->prelude));
     }
-    std::set<std::string> packages, chosen_by_solution;
+    std::set<std::string> packages;
     for (const std::string& name : imports) {
       const std::string top = top_of(name);
       if (!interpreter_.installed.contains(top) || top == "pytest") continue;
-      if (trusted.contains(name)) {
-        packages.insert({top, name});
-      } else {
-        chosen_by_solution.insert(top);
-      }
-    }
-    // A server holds only so much, so what a single solution of a batch wants is not kept.
-    for (const std::string& top : chosen_by_solution) {
-      if (!wanted_before_.insert(top).second || !options_.batch) packages.insert(top);
+      packages.insert({top, trusted.contains(name) ? name : top});
     }
     return {packages.begin(), packages.end()};
   }
@@ -121,7 +122,8 @@ class PythonRuntime : public Runtime {
     }
     const bool needs_pytest =
         runs_tests(request.purpose) && interpreter_.has_pytest() && may_need_pytest(*request.tests);
-    if (request.memory >= least_memory_for_packages && request.submission.files.empty()) {
+    if (request.memory >= least_memory_for_packages && request.submission.files.empty() &&
+        !request.cold && std::ranges::none_of(job.files, prepares_imports)) {
       job.warm_modules = packages_to_warm(request, imports);
     }
     const bool has_packages = !job.warm_modules.empty();
@@ -183,7 +185,6 @@ class PythonRuntime : public Runtime {
   const Interpreter& interpreter_;
   RuntimeOptions options_;
   std::map<std::string, sandbox::Box> boxes_;
-  std::set<std::string> wanted_before_;  ///< The packages that solutions have imported.
 };
 
 }  // namespace

@@ -15,6 +15,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/sandbox/keeper/scratch.h"
 
 namespace proctor::sandbox {
 namespace {
@@ -84,6 +85,14 @@ void TaskHeadroom::require_another(int tasks) const {
 
 DiskHeadroom::DiskHeadroom(int folder, Bytes limit, const Fd& own_io, pid_t server)
     : folder_(folder), own_io_(own_io), server_(server), room_at_start_(room()) {
+  // A job that runs out of files leaves no trace once it has removed them.
+  struct statvfs disk{};
+  if (folder >= 0 && ::fstatvfs(folder, &disk) == 0 && disk.f_files != 0 &&
+      disk.f_favail < most_files) {
+    errno = ENOSPC;
+    throw_errno(cat("give a job its ", most_files, " files in TMPDIR, which has ", disk.f_favail,
+                    " inodes left"));
+  }
   if (room_at_start_ < limit.count) written_at_start_ = written();
 }
 

@@ -82,7 +82,8 @@ class Family {
 // Nothing for a thread that has ended.
 std::optional<Activity> activity_of(char state) {
   if (state == 'R') return Activity::runnable;
-  if (state == 'D') return Activity::on_disk;
+  // A stop is mostly the machine's too, and a job that stops itself still runs out of time.
+  if (state == 'D' || state == 'T') return Activity::on_disk;
   if (state == 0 || state == 'Z' || state == 'X') return std::nullopt;
   return Activity::asleep;
 }
@@ -219,7 +220,6 @@ TreeMeter::Sample TreeMeter::sample(std::vector<pid_t> roots, Bytes memory_limit
   Family family;
   std::vector<pid_t> processes;
   std::uint64_t turns = 0;
-  bool stopped = false;
   while (!roots.empty()) {
     const std::string process = cat("/proc/", processes.emplace_back(roots.back()));
     roots.pop_back();
@@ -240,7 +240,6 @@ TreeMeter::Sample TreeMeter::sample(std::vector<pid_t> roots, Bytes memory_limit
       const auto tid = static_cast<pid_t>(leading_number(id));
       if (activity != Activity::runnable) {
         const char state = tid == processes.back() ? status.state : Fields(thread + "/stat").state;
-        stopped = stopped || state == 'T';
         const auto own = activity_of(state);
         if (own) activity = std::min(*own, activity.value_or(*own));
       }
@@ -255,7 +254,8 @@ TreeMeter::Sample TreeMeter::sample(std::vector<pid_t> roots, Bytes memory_limit
   sample.activity = activity.value_or(Activity::on_disk);
   const bool still =
       std::exchange(turns_, turns) == turns && turns != 0 && queued_now == queued_by_thread_;
-  if (still && !stopped && processes.size() == 1) sample.still_process = processes.front();
+  if (still && activity != Activity::on_disk && processes.size() == 1)
+    sample.still_process = processes.front();
   queued_by_thread_ = std::move(queued_now);
   sample.queued = queued_;
   if (sample.memory > memory_limit && address_spaces.size() > 1) {

@@ -166,3 +166,54 @@ def number(): return {rows}
 def test_double(number): assert double(number) == 2
 """
     assert warm_judge(solution=DEFAULT_SOLUTION, tests=tests)["status"] == status
+
+
+def test_a_misspelt_assertion_is_an_error(warm_judge):
+    tests = """
+import unittest
+from solution import double
+class Case(unittest.TestCase):
+    def test_double(self): self.assertEqul(double(1), 2)
+"""
+    assert "assertEqul" in warm_judge(solution=DEFAULT_SOLUTION, tests=tests)["message"]
+
+
+@pytest.mark.parametrize(("power", "status"), [("**", "passed"), ("*", "wrong_answer")])
+def test_a_name_that_the_reference_defines_is_tested(proctor, power, status):
+    solution = DEFAULT_SOLUTION + "def pow(a, b): return a {} b\n"
+    tests = "from solution import *\ndef test_both(): assert pow(double(1), 3) == 8\n"
+    proctor.write({"reference.py": solution.format("**")})
+    verdict = proctor.tests(solution.format(power), tests, "--reference", "reference.py")
+    assert verdict["status"] == status
+
+
+NODE = """
+class ListNode:
+    def __init__(self, value): self.value = value
+    def values(self): return [self.value]
+assert wrap(1).values() == [1]
+"""
+PATCH = "from unittest.mock import patch\nwith patch({}, lambda: 4):\n    assert total() == 5"
+FETCHES = "def fetch(): return 0\ndef total(): return fetch() + 1"
+READS = "save()\nassert open('a').read() == 'x'"
+
+
+@pytest.mark.parametrize(
+    ("solution", "script", "status"),
+    [
+        ("def save(): open('a', 'w').write('x')", READS, "passed"),
+        (
+            "import io\ndef save(): pass\ndef open(_): return io.StringIO('x')",
+            READS,
+            "wrong_answer",
+        ),
+        ("def one(): return 1", "assert globals()['one']() == 1", "passed"),
+        ("def top(pair): return pair.numerator", "assert top(Fraction(1, 2)) == 1", "passed"),
+        ("def wrap(value): return ListNode(value)", NODE, "passed"),
+        (FETCHES, PATCH.format("'__main__.fetch'"), "passed"),
+        (FETCHES, PATCH.format("__name__ + '.fetch'"), "passed"),
+    ],
+)
+def test_a_script_shares_the_names_that_it_means_to(warm_judge, solution, script, status):
+    verdict = warm_judge(solution=solution, problem=script)
+    assert (verdict["status"], verdict["integrity"]) == (status, "sealed"), problems(verdict)
