@@ -60,6 +60,19 @@ def livecodebench(bench: Bench, model: str, listing: str) -> Generations:
     return Generations(f"LiveCodeBench, {model}'s {what}", rows, samples)
 
 
+def code_contests(bench: Bench) -> Generations:
+    """Three models' attempts. The problems' public tests are put back into the published shape."""
+    problems, samples = {}, []
+    for path in sorted(bench.checkout("XZC888/MavenCoder").glob("results/code_contests_*.jsonl")):
+        for row in judges.read_lines(path):
+            name, tests = row["task_id"], json.loads(row["public_test_cases"]["input_output"])
+            cases = {"input": tests["inputs"], "output": tests["outputs"]}
+            problems[name] = {"task_id": name, "public_tests": cases}
+            recorded = row["passing_public_tests"]
+            samples.append({"task_id": name, "solution": row["solution"], "recorded": recorded})
+    return Generations("CodeContests, from MavenCoder", list(problems.values()), samples)
+
+
 def reflexion(bench: Bench, name: str, *patterns: str) -> Generations:
     """Each row holds both the problem and the attempt."""
     root = bench.checkout("noahshinn/reflexion") / "programming_runs/root"

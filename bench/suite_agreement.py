@@ -14,6 +14,7 @@ def measure(bench: Bench) -> list[Row]:
     sets = [
         generations.livecodebench(bench, "O1-Mini", "code_list"),
         generations.livecodebench(bench, "O1-Preview", "output_list"),
+        generations.code_contests(bench),
         generations.reflexion(bench, "HumanEval", "simple_human_eval_py_logging/*.jsonl"),
         generations.reflexion(bench, "MBPP", "simple_mbpp_py*/*.jsonl"),
     ]

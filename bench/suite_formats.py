@@ -16,6 +16,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Callable, Iterator, Sequence, TypeVar
 
+import generations
 from harness import Bench, Row, Skipped
 
 Item = TypeVar("Item")
@@ -164,6 +165,18 @@ def code_r1(bench: Bench) -> list[Fields]:
     return judge(bench, attempts)
 
 
+def code_r1_parquet(bench: Bench) -> list[Fields]:
+    path = bench.checkout("Goodman-liyu/A-Data-Centric-Study") / "data/code-r1-12k/test.parquet"
+    return evaluate(bench, "--problems", path, "--references")
+
+
+def code_contests(bench: Bench) -> list[Fields]:
+    own = generations.code_contests(bench)
+    problems = {row["task_id"]: row for row in own.problems}
+    attempts = [Attempt(problems[s["task_id"]], s["solution"], s["recorded"]) for s in own.samples]
+    return judge(bench, spread(attempts))
+
+
 def nemo_gym(bench: Bench) -> list[Fields]:
     folder = bench.checkout("NVIDIA-NeMo/Gym") / "resources_servers/code_gen/data"
 
@@ -235,6 +248,8 @@ SETS: list[tuple[str, str, str, Callable[[Bench], list[Fields]]]] = [
         partial(references, name="deepcoder/leetcode-part.json.gz"),
     ),
     ("code-r1", "LeetCode scripts, from DeepCoder's copy", OWN, code_r1),
+    ("code-r1", "its test split, as Parquet for verl", OWN, code_r1_parquet),
+    ("codecontests", "three models' attempts, on the public tests", RECORDED, code_contests),
     ("apps", "all solutions of five problems", OWN, apps),
     ("livecodebench", "o1-mini's passes, on the public tests", RECORDED, livecodebench),
     ("nemo-gym", "example rollouts", RECORDED, nemo_gym),

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 # A reader imports any other package only for what it finds in a file or a path.
 USUAL_READERS = frozenset("openpyxl pyarrow lxml bs4 html5lib tables sqlalchemy".split())
-CRASHES = (ArithmeticError, AttributeError, LookupError, NameError, TypeError, ValueError)
+CRASHES = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 TOLERANT = ("xfail", "expectedFailure", "patch", "monkeypatch")
 # By these, a function can meet what the solution has left in a file, a stream or a module.
 REACHING_OUT = ("open", "read", "load", "from", "import", "__", "@", "eval", "exec", "glob", "vars")

@@ -113,7 +113,7 @@ def timings(inspection: "Inspection") -> "Findings":
         lines = range(min(n.lineno for n in readings), max(n.lineno for n in readings))
         loops = [n for n in nodes if type(n) in (_ast.For, *COMPREHENSIONS) and n.lineno in lines]
         for bound in _upper_bounds(walk(*filter(checks.is_check, nodes))):
-            seconds = bound.value if type(bound) is _ast.Constant else 0
+            seconds: Any = bound.value if type(bound) is _ast.Constant else 0
             if loops or (type(seconds) in (int, float) and seconds < LEAST_SECONDS):
                 yield readings[0], "times the solution closely"
 
