@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "core/base/text.h"
 #include "core/language/python/interpreter.h"
@@ -111,7 +112,8 @@ class PythonRuntime : public Runtime {
     const bool has_many_cases = request.purpose == Purpose::standard_io;
     // A single run waits for the tests' side, which then saves the fork. The solution's server
     // still shows whether the interpreter starts at all.
-    if (!options_.batch && request.purpose == Purpose::sealed_tests) {
+    if (!options_.batch && request.purpose == Purpose::sealed_tests &&
+        std::exchange(is_first_, false)) {
       job.command = command({"--once", "_proctor." + mode});
       return box(mode, {}, without_server);
     }
@@ -185,6 +187,7 @@ class PythonRuntime : public Runtime {
   const Interpreter& interpreter_;
   RuntimeOptions options_;
   std::map<std::string, sandbox::Box> boxes_;
+  bool is_first_ = true;  ///< No sealed tests have been built yet.
 };
 
 }  // namespace
