@@ -145,7 +145,8 @@ class Guard:
 
 
 def _is_solutions(method: object) -> bool:
-    if type(method) is SLOT:
+    # A mock would record the question among its calls.
+    if type(method) is SLOT or type(method).__module__ == "unittest.mock":
         return False
     path = getattr(getattr(method, "__code__", None), "co_filename", "")
     name = failures.users_file(path)

@@ -61,9 +61,18 @@ class Collection:
         reason = self.importer.host.file_obstacle(filename, whole=is_program)
         if reason and not self.suite.is_tree:
             self.report.leave("unsealable", reason)
-        if reason:
+        if reason and not (is_program and self.only_helps(filename)):
             self.selection.deferred.append((filename, reason))
         return not reason
+
+    def only_helps(self, filename: str) -> bool:
+        """Of a file without tests, such as `test_utils.py`. It would yield no case when shared."""
+        source = self.suite.source(filename)
+        name = source.module.rpartition(".")[2]
+        paths = [
+            path for each in self.suite.sources for path in (*each.imports.values(), *each.starred)
+        ]
+        return not checks.has_check(source.tree) and any(name in path.split(".") for path in paths)
 
     def load(self, filename: str) -> "ModuleType":
         if self.lone_module:

@@ -186,3 +186,12 @@ def test_a_package_finds_its_own_metadata(proctor, tmp_path):
     }
     verdict = judge_folder(proctor, tmp_path, files)
     assert (verdict["status"], verdict["signals"]) == ("passed", []), problems(verdict)
+
+
+def test_a_helper_that_is_named_like_a_test_leaves_no_case_behind(warm_judge):
+    test_files = {
+        "test_utils.py": "import gc\ndef tidy(): gc.collect()\n",
+        "test_one.py": "import one, test_utils\ndef test_one(): assert one.ONE == 1\n",
+    }
+    verdict = warm_judge(files={"one.py": "ONE = 1\n"}, test_files=test_files)
+    assert (verdict["status"], verdict["total"]) == ("passed", 1), problems(verdict)
