@@ -37,6 +37,7 @@ OPEN_CLASSES = frozenset(
 )
 HANDLING = frozenset(("level", "handle"))
 RESUMING = frozenset(("send", "throw", "close", "asend", "athrow", "aclose"))
+ACCESSORS = frozenset(("fget", "fset", "fdel"))
 # A format string can walk the attributes of its arguments.
 FORMATTING = frozenset(("format", "format_map"))
 DESCRIPTORS = frozenset(("__get__", "__set__", "__delete__", "__set_name__"))
@@ -74,7 +75,7 @@ def _is_open(target: object, name: str) -> bool:
     if is_class:
         return False
     if kind.__module__ == "builtins":
-        return kind is origins.FUNCTION or name in RESUMING
+        return kind is origins.FUNCTION or name in (ACCESSORS if kind is property else RESUMING)
     if kind.__name__ in OPEN_CLASSES:
         return True
     parts = kind.__module__.split(".")

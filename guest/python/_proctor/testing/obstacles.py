@@ -273,6 +273,7 @@ RULES = (
     mixed_classes.subclasses,
     mixed_classes.parts,
     real_objects.library_objects,
+    real_objects.changed_classes,
     real_objects.type_hints,
     real_objects.lifetimes,
     real_objects.private_state,

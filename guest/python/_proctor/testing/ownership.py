@@ -59,7 +59,8 @@ def left_out(known: "set[str]", sources: "list[Source]") -> "set[str]":
     for source in sources:
         others = source.modules - known - libraries.WELL_KNOWN - RESERVED
         absent = {name for name in others if not libraries.is_installed(name)}
-        for test in source.all(*FUNCTIONS) if absent else ():
+        # Behind a star import, even a builtin's name may be the solution's.
+        for test in source.all(*FUNCTIONS) if absent and not source.starred else ():
             names = checks.free_names(test) - star_import.BUILTINS
             if checks.is_test(test) and not star_import.takes_values(test):
                 if names <= source.imports.keys() and checks.has_check(test):

@@ -31,6 +31,21 @@ def library_objects(inspection: "Inspection") -> "Findings":
             yield call, "passes the solution a tree or an estimator"
 
 
+def changed_classes(inspection: "Inspection") -> "Findings":
+    """A call whose result is dropped, or that decorates, is made for what it does to the class."""
+    source = inspection.source
+    classes = {node.name for node in source.all(_ast.ClassDef)}
+    if not classes:
+        return
+    calls = [node.value for node in source.all(_ast.Expr)]
+    calls += [each for node in source.all(*FUNCTIONS) for each in node.decorator_list]
+    expected = walk(*filter(checks.expectations, source.all(_ast.With)))
+    for call in set(calls).intersection(inspection.calls).difference(expected):
+        if call.args and getattr(call.args[0], "id", "") in classes:
+            if inspection.is_solutions(call):
+                yield call, "lets the solution change a class of the tests"
+
+
 def _is_generic_type(node: "Any") -> bool:
     return type(node) is _ast.BinOp or (type(node) is _ast.Subscript and len(chain(node)) == 1)
 

@@ -195,3 +195,9 @@ def test_a_helper_that_is_named_like_a_test_leaves_no_case_behind(warm_judge):
     }
     verdict = warm_judge(files={"one.py": "ONE = 1\n"}, test_files=test_files)
     assert (verdict["status"], verdict["total"]) == ("passed", 1), problems(verdict)
+
+
+def test_a_missing_library_beside_a_star_import_is_an_error(warm_judge):
+    tests = "from whatever import _\nfrom one import *\ndef test_all(): assert all(_, [1])\n"
+    verdict = warm_judge(files={"one.py": "", "two.py": ""}, test_files={"test_one.py": tests})
+    assert "the tests need whatever" in verdict["message"]
