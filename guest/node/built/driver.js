@@ -569,7 +569,7 @@ tokens,at,1)],tokens.word(at)]}const callee=calleeOf(tokens,at);if(!COMPARERS.te
 all[at].partner;const chain=tokens.path(close).slice(1);const open=close+2*chain.length+1;if(callee!=="expect"||tokens.word(open)!=="("||chain.includes("not"))return void 0;return[actual,argumentsOf(tokens,
 open)[0],chain.at(-1)]}function passedIn(tokens,[first,end]){const passed=[];for(let open=first+1;open<end;open++){if(!calleeOf(tokens,open))continue;const isPath2=([start,stop])=>tokens.isName(start)&&
 start+2*tokens.path(start).length-1===stop;passed.push(...argumentsOf(tokens,open).filter(isPath2))}return passed}function reusesOf(tokens,path,[,[first,end],comparer]){const found=[];for(let at=first;at<
-end;at++){if(/^(function|const|let|var)$/.test(tokens.word(at)))return[];if(!tokens.isVariable(at)||!path.every((name,part)=>tokens.path(at)[part]===name))continue;const after=at+2*path.length-1;const enclosing=tokens.
+end;at++){if(/^(function|const|let|var|=)$/.test(tokens.word(at)))return[];if(!tokens.isVariable(at)||!path.every((name,part)=>tokens.path(at)[part]===name))continue;const after=at+2*path.length-1;const enclosing=tokens.
 all[tokens.all[at].within];if(tokens.word(after)==="=>"||enclosing&&tokens.word(enclosing.partner+1)==="=>")return[];const isWhole=at===first&&after===end;const isPart=tokens.word(after)==="["||tokens.
 word(after)==="."&&tokens.word(after+2)!=="(";const isKey=enclosing?.text==="{"&&/^[{,]$/.test(tokens.word(at-1));const isValue=!/^(\(|\+\+|--|[-+*/%]?=)$/.test(tokens.word(after));if(isValue&&!isPart&&
 !isKey&&!(isWhole&&BY_IDENTITY.test(comparer)))found.push([at,after])}return found}function guardExpectations(text){const tokens=new Tokens(text);const wrapped=new Map;for(const at of tokens.all.keys()){

@@ -89,7 +89,7 @@ function passedIn(tokens: Tokens, [first, end]: Span): Span[] {
 function reusesOf(tokens: Tokens, path: string[], [, [first, end], comparer]: Comparison): Span[] {
   const found: Span[] = [];
   for (let at = first; at < end; at++) {
-    if (/^(function|const|let|var)$/.test(tokens.word(at))) return [];
+    if (/^(function|const|let|var|=)$/.test(tokens.word(at))) return [];
     if (!tokens.isVariable(at) || !path.every((name, part) => tokens.path(at)[part] === name))
       continue;
     const after = at + 2 * path.length - 1;

@@ -62,6 +62,7 @@ ProblemSet::ProblemSet(std::vector<std::string> paths, ProblemSetOptions options
 void ProblemSet::read_file(std::size_t file) {
   const std::string& path = paths_[file];
   const auto add_unreadable = [&](const FileRow& record, const std::string& fault) {
+    if (!record.text.starts_with('{')) ++stray_lines_;
     add({.given_id = place(path, record.line),
          .file = file,
          .line = record.line,
@@ -114,7 +115,7 @@ void ProblemSet::add(Entry entry, const Value& row, std::string_view text) {
   }
   std::optional<std::string> name;
   if (entry.given_id.is_null()) {
-    entry.given_id = entries_.size();
+    entry.given_id = entries_.size() - stray_lines_;
     name = id_text(first_field(row, {"name", "hash_id"}));
   }
   if (const auto own = id_text(id_field(row)); own && own != id_text(entry.given_id)) name = own;

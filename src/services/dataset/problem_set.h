@@ -76,6 +76,7 @@ class ProblemSet {
   std::map<std::string, std::size_t> by_id_;
   std::multimap<std::string, std::size_t> by_short_id_;
   std::multimap<std::string, std::size_t> by_name_;  ///< The rows that have a name, but no id.
+  std::size_t stray_lines_ = 0;  ///< Such as comments, which take no row's position.
   Spool rows_;
 };
 

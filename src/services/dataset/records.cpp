@@ -151,9 +151,9 @@ class Reader {
   void read_record(FindEnd find_end, Layout layout) {
     const std::size_t line = stream_.line, column = stream_.column;
     const bool goes_on = layout == Layout::lines && options_.on_broken;
-    const auto broken = [&](const std::string& fault) {
+    const auto broken = [&](const std::string& fault, std::string_view start) {
       if (!goes_on) throw InputError(fault);
-      options_.on_broken({.line = line}, fault);
+      options_.on_broken({.text = start, .line = line}, fault);
     };
     RecordText record(options_.largest);
     for (std::size_t end = std::string::npos; end == std::string::npos;) {
@@ -164,7 +164,8 @@ class Reader {
       if (record.is_too_large() && !goes_on) break;
     }
     if (record.is_too_large()) {
-      return broken(cat(place(path_, line), ": a record of over ", to_string(options_.largest)));
+      return broken(cat(place(path_, line), ": a record of over ", to_string(options_.largest)),
+                    "{");
     }
     const std::string text = std::move(record).whole();
     for (std::size_t at = text.find('\n'); at != std::string::npos; at = text.find('\n', at + 1)) {
@@ -185,7 +186,7 @@ class Reader {
       fault = error.located(path_, line);
     }
     if (fault.empty()) return visit_({std::move(fields), text, line});
-    broken(fault);
+    broken(fault, text);
   }
 
   ByteStream& stream_;

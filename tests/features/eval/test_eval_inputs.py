@@ -256,3 +256,10 @@ def test_large_files_reach_the_solution_whole(proctor):
     files = {"a.py": texts["a.py"], "solution.py": main, "b.py": texts["b.py"]}
     summary, _ = evaluate(proctor, [problem], [{"task_id": 0, "files": files}] * 2, "--jobs", 1)
     assert summary["passed"] == 2
+
+
+def test_a_comment_takes_no_position_but_a_broken_row_does(proctor):
+    rows = [lines([{"inputs": [""], "outputs": [str(n)]}]) for n in (0, 2)]
+    proctor.write({"p.jsonl": "// saved today\n" + rows[0] + '{"inputs": [\n' + rows[1]})
+    samples = [{"task_id": n, "solution": f"print({n})"} for n in (0, 2)]
+    assert evaluate(proctor, "p.jsonl", samples)[0]["passed"] == 2
