@@ -168,5 +168,5 @@ class Importer:
             if not each.startswith("_") and (value := getattr(module, each, self)) is not self:
                 names[each] = value
         for each, path in paths.items():
-            if each in present - theirs:
+            if each in present and each not in theirs:
                 names[each] = libraries.fetch(path)

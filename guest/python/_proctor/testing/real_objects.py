@@ -26,8 +26,9 @@ def library_objects(inspection: "Inspection") -> "Findings":
         return path[0] in TREE_LIBRARIES or (path[0] == "sklearn" and is_estimator)
 
     made = {short_name(node.targets[0]) for node in source.all(_ast.Assign) if is_one(node.value)}
+    made.discard("")
     for call in filter(inspection.is_solutions, inspection.calls):
-        if any(is_one(each) or short_name(each) in made - {""} for each in call.args):
+        if any(is_one(each) or short_name(each) in made for each in call.args):
             yield call, "passes the solution a tree or an estimator"
 
 

@@ -105,8 +105,10 @@ def meant_for_solution(statement: "Any", read: "set[str]") -> "list[str]":
 
 def _redirect_patches(source: "Source", module: str) -> None:
     """`patch("__main__.fetch")` means the solution's, if the script itself has no such name."""
+    if "patch" not in source.words:
+        return
     own = source.words | source.bound_names() | star_import.BUILTINS
-    for call in source.all(_ast.Call) if "patch" in source.words else ():
+    for call in source.all(_ast.Call):
         if chain(call)[-1:] != ["patch"] or not call.args:
             continue
         target = call.args[0]
