@@ -52,7 +52,7 @@ def describe(sources: "dict[str, bytes]") -> "dict[str, object]":
     names = {name.partition(".")[0] for folder in packages for name in os.listdir(folder)}
 
     index = marshal.dumps((path, sys.prefix, sys.exec_prefix, modules))
-    return {
+    description = {
         "installed": sorted(filter(str.isidentifier, names)),
         "pytest_plugins": {e.name: e.value for e in entries if e.group == "pytest11"},
         "pytest_version": next((d.version for d in distributions(name="pytest", path=path)), ""),
@@ -62,6 +62,9 @@ def describe(sources: "dict[str, bytes]") -> "dict[str, object]":
         "visible": visible,
         "packages": packages,
         "watched": [sys.executable, site.getusersitepackages(), *site.getsitepackages()],
+    }
+    return {
+        "description": description,
         # Other builds lay out their objects in other ways than the stable ABI's.
         "has_stable_abi": sys.implementation.name == "cpython" and not sys.abiflags,
         "main": importlib.util.MAGIC_NUMBER + bytes(12) + compiled("main.py"),

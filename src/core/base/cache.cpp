@@ -1,13 +1,16 @@
 #include "core/base/cache.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdio>
+#include <utility>
 
 #include "core/base/digest.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/mapping.h"
 #include "core/base/text.h"
 
 // An entry is its content followed by the content's SHA-256.
@@ -18,6 +21,17 @@ constexpr std::size_t checksum_size = 64;
 
 std::string entry_path(std::string_view kind, std::string_view key) {
   return cat(folder(), '/', kind, '/', sha256(key));
+}
+
+// Entries hold code and expected values, so another user's are not to be trusted.
+bool is_own_folder() {
+  struct stat status{};
+  return ::stat(folder().c_str(), &status) == 0 && status.st_uid == ::geteuid();
+}
+
+bool is_intact(std::string_view entry) {
+  return entry.size() >= checksum_size &&
+         entry.ends_with(sha256(entry.substr(0, entry.size() - checksum_size)));
 }
 
 }  // namespace
@@ -31,15 +45,21 @@ std::string folder() {
 }
 
 std::optional<std::string> load(std::string_view kind, std::string_view key) {
-  // Entries hold code and expected values, so another user's are not to be trusted.
-  struct stat status{};
-  if (::stat(folder().c_str(), &status) != 0 || status.st_uid != ::geteuid()) return std::nullopt;
+  if (!is_own_folder()) return std::nullopt;
   std::optional<std::string> entry = try_read_file(entry_path(kind, key));
-  if (!entry || entry->size() < checksum_size) return std::nullopt;
-  const std::string checksum = entry->substr(entry->size() - checksum_size);
+  if (!entry || !is_intact(*entry)) return std::nullopt;
   entry->resize(entry->size() - checksum_size);
-  if (sha256(*entry) != checksum) return std::nullopt;
   return entry;
+}
+
+Fd open(std::string_view kind, std::string_view key) {
+  if (!is_own_folder()) return {};
+  Fd file(::open(entry_path(kind, key).c_str(), O_RDONLY | O_CLOEXEC));
+  try {
+    return file && is_intact(Mapping(file).content()) ? std::move(file) : Fd();
+  } catch (const JudgeError&) {
+    return {};
+  }
 }
 
 void store(std::string_view kind, std::string_view key, std::string_view content) {

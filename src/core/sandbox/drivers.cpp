@@ -1,12 +1,11 @@
 #include "core/sandbox/drivers.h"
 
-#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include <algorithm>
 #include <iterator>
 
-#include "core/base/error.h"
+#include "core/base/mapping.h"
 #include "core/base/text.h"
 #include "core/value/wire.h"
 
@@ -41,16 +40,8 @@ std::shared_ptr<const Fd> Drivers::packed() const {
 }
 
 void Drivers::write_to(const std::string& folder) const {
-  const std::shared_ptr<const Fd> file = packed();
-  struct stat status{};
-  must(::fstat(file->get(), &status), "measure the drivers");
-  const auto size = static_cast<std::size_t>(status.st_size);
-  void* const start = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file->get(), 0);
-  if (start == MAP_FAILED) throw_errno("map the drivers");
-  const auto unmap = [size](void* address) { ::munmap(address, size); };
-  const std::unique_ptr<void, decltype(unmap)> mapping(start, unmap);
-
-  std::string_view rest(static_cast<const char*>(start), size);
+  const Mapping mapping(*packed());
+  std::string_view rest = mapping.content();
   const auto take = [&rest](std::size_t count) {
     return std::exchange(rest, rest.substr(count)).substr(0, count);
   };

@@ -23,7 +23,7 @@ class Drivers {
   explicit Drivers(const std::vector<File>& files);
   explicit Drivers(Fd packed) : packed_(std::make_shared<Fd>(std::move(packed))) {}
 
-  /// The sealed file, for the constructor in another process.
+  /// The file, for the constructor in another process.
   std::shared_ptr<const Fd> packed() const;
 
   void write_to(const std::string& folder) const;

@@ -5,6 +5,7 @@
 
 #include "core/base/cache.h"
 #include "core/base/command.h"
+#include "core/base/mapping.h"
 #include "core/base/text.h"
 #include "core/language/guest_files.h"
 #include "core/language/shims.h"
@@ -14,11 +15,16 @@ namespace proctor {
 namespace {
 
 constexpr const char* install_command = "sudo apt-get install python3";
+constexpr const char* own_supply = "/lib/proctor/python";
 
 // Built from guest/python/native.
-constexpr unsigned char forking[] = {
+constexpr unsigned char forking_bytes[] = {
 #include "forking.inc"
 };
+
+std::string_view forking() {
+  return {reinterpret_cast<const char*>(forking_bytes), sizeof forking_bytes};
+}
 
 // pytest and all that it imports, which is pure Python.
 constexpr std::array pytest_packages = {
@@ -47,7 +53,21 @@ std::string installation_stamp(const Value& description) {
   return stamp;
 }
 
-Value probe(const std::string& program) {
+struct Installation {
+  Value description;
+  sandbox::Drivers drivers;
+};
+
+sandbox::Drivers drivers_in(const Value& answer) {
+  std::vector<sandbox::Drivers::Entry> drivers = {{"main.pyc", answer["main"].text()},
+                                                  {"bundle", answer["bundle"].text()}};
+  if (answer["has_stable_abi"].boolean()) {
+    drivers.push_back({"forking.so", forking()});
+  }
+  return sandbox::Drivers(drivers);
+}
+
+Installation probe(const std::string& program) {
   Value::Map sources;
   std::string script;
   for (File& file : guest_files("python")) {
@@ -60,13 +80,13 @@ Value probe(const std::string& program) {
   try {
     const Value answer = wire::decode(result.output);
     std::vector<std::string> data_sets;
-    for (const Value& folder : answer["packages"].items()) {
+    for (const Value& folder : answer["description"]["packages"].items()) {
       find_data_sets(folder.text(), data_set_depth, data_sets);
     }
-    Value::Map description = answer.entries();
+    Value::Map description = answer["description"].entries();
     description.emplace_back("data_sets", Value::strings(data_sets));
-    description.emplace_back("stamp", installation_stamp(answer));
-    return description;
+    description.emplace_back("stamp", installation_stamp(answer["description"]));
+    return {description, drivers_in(answer)};
   } catch (const ValueError&) {
     const std::string_view cause = trim(split(trim(result.errors), '\n').back());
     throw MissingToolchain(cat(program, " is not a usable Python 3.8 or later",
@@ -88,21 +108,27 @@ std::string locate(const std::string& wanted) {
   throw MissingToolchain(name + " is not on PATH", install_command);
 }
 
-Value describe(const std::string& program) {
-  const std::string key = cat(program_stamp(program), guest_digest("python"), environment("HOME"));
+// The drivers have an entry of their own, which boxes read in place: a single run feels each copy.
+Installation describe(const std::string& program) {
+  const std::string key =
+      cat(program_stamp(program), guest_digest("python"), forking(), environment("HOME"));
   if (const std::optional<std::string> entry = cache::load("python", key)) {
-    Value description = wire::decode(*entry);
-    if (description["stamp"].text() == installation_stamp(description)) return description;
+    const Value description = wire::decode(*entry);
+    Fd drivers = cache::open("python-drivers", key);
+    if (drivers && description["stamp"].text() == installation_stamp(description)) {
+      return {description, sandbox::Drivers(std::move(drivers))};
+    }
   }
-  Value description = probe(program);
-  cache::store("python", key, wire::encode(description));
-  return description;
+  Installation found = probe(program);
+  cache::store("python-drivers", key, Mapping(*found.drivers.packed()).content());
+  cache::store("python", key, wire::encode(found.description));
+  return found;
 }
 
 /// Where `./dev`, the .deb and the wheel put pytest, in that order.
 std::vector<std::string> supply_folders() {
   const std::string own = parent(real_path("/proc/self/exe"));
-  std::vector<std::string> folders = {own + "/lib/proctor/python", own + "/../lib/proctor/python"};
+  std::vector<std::string> folders = {own + own_supply, cat(own, "/..", own_supply)};
   for (const std::string& name : list_folder(own + "/../lib")) {
     if (!name.starts_with("python3")) continue;
     for (const char* packages : {"site-packages", "dist-packages"}) {
@@ -121,6 +147,9 @@ void supply_pytest(Interpreter& interpreter) {
         const std::string path = real_path(cat(folder, '/', package));
         if (!path.empty()) interpreter.supplied.push_back(path);
       }
+      // Each is a mount, so a folder that holds nothing else is shown whole.
+      interpreter.supply_paths =
+          folder.ends_with(own_supply) ? std::vector{real_path(folder)} : interpreter.supplied;
       return;
     }
   }
@@ -140,7 +169,7 @@ ShellTools Interpreter::shell_tools(Bytes /*memory*/) const {
 }
 
 std::unique_ptr<Toolchain> find_python(const ToolchainOptions& options) {
-  const Value description = describe(locate(options.python));
+  const auto [description, drivers] = describe(locate(options.python));
   auto interpreter = std::make_unique<Interpreter>();
   interpreter->version = description["version"].text();
   interpreter->path = description["executable"].text();
@@ -155,12 +184,7 @@ std::unique_ptr<Toolchain> find_python(const ToolchainOptions& options) {
   if (!interpreter->has_pytest() && description["runs_supplied_pytest"].boolean()) {
     supply_pytest(*interpreter);
   }
-  std::vector<sandbox::Drivers::Entry> drivers = {{"main.pyc", description["main"].text()},
-                                                  {"bundle", description["bundle"].text()}};
-  if (description["has_stable_abi"].boolean()) {
-    drivers.push_back({"forking.so", {reinterpret_cast<const char*>(forking), sizeof forking}});
-  }
-  interpreter->drivers = sandbox::Drivers(drivers);
+  interpreter->drivers = drivers;
   return interpreter;
 }
 

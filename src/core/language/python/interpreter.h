@@ -21,6 +21,7 @@ class Interpreter : public Toolchain {
   std::string pytest_version;         ///< Its own or the supplied one's; empty without either.
   Value pytest_plugins;               ///< The module of each, by its name.
   std::vector<std::string> supplied;  ///< The packages that proctor brings, if it has no pytest.
+  std::vector<std::string> supply_paths;  ///< What a box must see for those.
   std::vector<std::string> visible;
   std::vector<std::string> data_sets;  ///< Files in its packages that may hold answers.
   sandbox::Drivers drivers;

@@ -165,12 +165,8 @@ class PythonRuntime : public Runtime {
     spec.environment = {"PYTHONHASHSEED=0",  "PYTHONINTMAXSTRDIGITS=0", "OPENBLAS_NUM_THREADS=1",
                         "OMP_NUM_THREADS=1", "MKL_NUM_THREADS=1",       "MPLBACKEND=Agg"};
     if (const std::vector<std::string>& supplied = interpreter_.supplied; !supplied.empty()) {
-      // Each is a mount, so a folder that holds nothing else is shown whole.
-      const std::string folder = parent(supplied.front());
-      if (folder.ends_with("/lib/proctor/python"))
-        spec.visible.push_back(folder);
-      else
-        spec.visible.insert(spec.visible.end(), supplied.begin(), supplied.end());
+      const std::vector<std::string>& paths = interpreter_.supply_paths;
+      spec.visible.insert(spec.visible.end(), paths.begin(), paths.end());
       spec.environment.push_back("PROCTOR_SUPPLIED=" + join(supplied, "\n"));
     }
     // Otherwise each fork looks up the C library's functions again.
