@@ -287,3 +287,17 @@ def test_a_low_limit_of_the_host_is_lifted_or_named(proctor, limit):
     assert run(resource.RLIM_INFINITY).returncode == 0
     refused = run(50 << 20)
     assert refused.returncode == 3 and "ulimit" in refused.stderr
+
+
+def test_a_crash_for_lack_of_the_hosts_stack_is_a_judge_error(proctor):
+    deep = """import functools, sys
+sys.setrecursionlimit(10**6)
+depth = functools.lru_cache(lambda n: n and 1 + depth(n - 1))
+print(depth(int(input())))"""
+    proctor.write({"s.py": deep, "io.json": {"inputs": ["50000"], "outputs": ["50000"]}})
+    command = "run", "--solution", "s.py", "--io", "io.json", "--timeout", 60
+    if resource.getrlimit(resource.RLIMIT_STACK)[1] == resource.RLIM_INFINITY:
+        assert proctor(*command).returncode == 0
+    small = (2 << 20,) * 2
+    refused = proctor(*command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_STACK, small))
+    assert refused.returncode == 3 and "ulimit -s" in refused.stderr

@@ -60,6 +60,18 @@ std::uint64_t written_in(const std::string& io) {
   return at == std::string::npos ? 0 : std::strtoull(&io[at + 6], nullptr, 10);
 }
 
+// All zero without a folder, as for a file system that reports no size.
+struct statvfs measure(int folder) {
+  struct statvfs disk{};
+  if (folder >= 0) ::fstatvfs(folder, &disk);
+  return disk;
+}
+
+std::uint64_t room_on(const struct statvfs& disk) {
+  if (disk.f_blocks == 0) return UINT64_MAX;
+  return disk.f_files != 0 && disk.f_favail == 0 ? 0 : disk.f_bavail * disk.f_frsize;
+}
+
 [[noreturn]] void out_of_disk() {
   errno = ENOSPC;
   throw_errno("give a job its disk space in TMPDIR");
@@ -84,23 +96,17 @@ void TaskHeadroom::require_another(int tasks) const {
 }
 
 DiskHeadroom::DiskHeadroom(int folder, Bytes limit, const Fd& own_io, pid_t server)
-    : folder_(folder), own_io_(own_io), server_(server), room_at_start_(room()) {
+    : folder_(folder), own_io_(own_io), server_(server) {
+  const struct statvfs disk = measure(folder);
   // A job that runs out of files leaves no trace once it has removed them.
-  struct statvfs disk{};
-  if (folder >= 0 && ::fstatvfs(folder, &disk) == 0 && disk.f_files != 0 &&
-      disk.f_favail < most_files) {
+  if (disk.f_files != 0 && disk.f_favail < most_files) {
     errno = ENOSPC;
     throw_errno(cat("give a job its ", most_files, " files in TMPDIR, which has ", disk.f_favail,
                     " inodes left"));
   }
+  room_at_start_ = room_on(disk);
+  if (room_at_start_ < least_room.count) out_of_disk();
   if (room_at_start_ < limit.count) written_at_start_ = written();
-}
-
-std::uint64_t DiskHeadroom::room() const {
-  struct statvfs disk{};
-  // Some file systems report no size at all.
-  if (folder_ < 0 || ::fstatvfs(folder_, &disk) != 0 || disk.f_blocks == 0) return UINT64_MAX;
-  return disk.f_files != 0 && disk.f_favail == 0 ? 0 : disk.f_bavail * disk.f_frsize;
 }
 
 // What a process has written is added to the count of the one that reaps it.
@@ -111,7 +117,7 @@ std::uint64_t DiskHeadroom::written() const {
 }
 
 void DiskHeadroom::require_room() const {
-  if (room() < least_room.count) out_of_disk();
+  if (room_on(measure(folder_)) < least_room.count) out_of_disk();
 }
 
 void DiskHeadroom::require_room_throughout() const {

@@ -33,7 +33,7 @@ class TaskHeadroom {
 class DiskHeadroom {
  public:
   /// `folder` is -1 where the job can write to no folder of the host. `own_io` is the keeper's
-  /// /proc/self/io, and `server` its fork server, if it has one.
+  /// /proc/self/io, and `server` its fork server, if it has one. Throws if there is no room.
   DiskHeadroom(int folder, Bytes limit, const Fd& own_io, pid_t server);
 
   void require_room() const;
@@ -45,12 +45,10 @@ class DiskHeadroom {
   std::uint64_t written() const;
 
  private:
-  std::uint64_t room() const;
-
   int folder_;
   const Fd& own_io_;
   pid_t server_;
-  std::uint64_t room_at_start_;
+  std::uint64_t room_at_start_ = 0;
   std::optional<std::uint64_t>
       written_at_start_;  ///< Only where the room is below the job's limit.
 };

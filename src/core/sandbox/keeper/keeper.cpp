@@ -131,7 +131,6 @@ void Keeper::run(Job job, std::vector<Fd> descriptors) {
       .job = std::move(job),
       .disk = {launcher_.scratch.host_folder(), launcher_.spec.disk, own_io_, server_.pid},
       .interval = busy_interval};
-  running.disk.require_room();
   const std::uint64_t written_before = running.job.counts_writes ? running.disk.written() : 0;
   std::vector<int> numbers;
   numbers.reserve(descriptors.size());
@@ -296,6 +295,9 @@ Exit Keeper::finish(Running& running) const {
     exit.cause = *running.killed_for;
   }
   if (exit.cause <= Exit::Cause::stopped) running.disk.require_room_throughout();
+  if (exit.cause == Exit::Cause::signalled && exit.code == SIGSEGV) {
+    launcher_.rule_out_short_stack(running.job, running.usage.peak_memory);
+  }
   if (!running.job.collect.empty()) exit.files = launcher_.scratch.collect(running.job.collect);
   launcher_.scratch.empty();
   return exit;

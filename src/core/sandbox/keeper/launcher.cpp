@@ -28,14 +28,17 @@ void lower_limit(__rlimit_resource resource, rlim_t value) {
   must(::setrlimit(resource, &limit), "set a resource limit");
 }
 
+[[noreturn]] void blame_host(Bytes allowed, Bytes needed, std::string_view option) {
+  throw JudgeError(cat("the host allows a job only ", to_string(allowed), " of ", to_string(needed),
+                       "; raise ulimit ", option));
+}
+
 // A job that fails by the host's limit, below its own, would seem to be at fault.
 void require_limit(__rlimit_resource resource, Bytes needed, std::string_view option) {
   lower_limit(resource, RLIM_INFINITY);
   rlimit limit{};
   ::getrlimit(resource, &limit);
-  if (limit.rlim_max >= needed.count) return;
-  throw JudgeError(cat("the host allows a job only ", to_string(Bytes{limit.rlim_max}), " of ",
-                       to_string(needed), "; raise ulimit ", option));
+  if (limit.rlim_max < needed.count) blame_host({limit.rlim_max}, needed, option);
 }
 
 void place_descriptors(std::span<const int> descriptors) {
@@ -68,6 +71,14 @@ void Launcher::set_limits(const Job& job) const {
     most = system.procs + 8 * most;
   }
   lower_limit(RLIMIT_NPROC, most);
+}
+
+void Launcher::rule_out_short_stack(const Job& job, Bytes peak_memory) const {
+  rlimit limit{};
+  ::getrlimit(RLIMIT_STACK, &limit);
+  const Bytes wanted = job.stack.value_or(spec.stack);
+  if (limit.rlim_max < std::min(wanted, peak_memory).count)
+    blame_host({limit.rlim_max}, wanted, "-s");
 }
 
 SyscallPolicy Launcher::policy(bool is_fork_server, bool special_files) const {

@@ -23,6 +23,9 @@ struct Launcher {
   /// `descriptors` become 0 and up. A fork server is shielded from its own children.
   Child launch(const Job& job, std::span<const int> descriptors, bool is_fork_server) const;
 
+  /// For a job that has crashed. Throws if the host's limit on the stack may be the cause.
+  void rule_out_short_stack(const Job& job, Bytes peak_memory) const;
+
   bool confines_signals() const {
     return spec.isolation == Isolation::namespaces || landlock.covers_signals();
   }
