@@ -1,6 +1,6 @@
 """Serves the solution to the test process. It is loaded when the tests ask for it."""
 
-from _proctor.proxy import origins
+from _proctor.proxy import families, origins
 from _proctor.proxy.solution_side import SolutionSide
 
 TYPE_CHECKING = False
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def warm_up() -> None:
-    from _proctor.proxy import libraries  # noqa: F401
+    families.load_imported()
 
 
 def run(request: "dict[str, Any]", channel: "Channel") -> None:

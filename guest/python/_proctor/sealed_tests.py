@@ -4,7 +4,7 @@ import sys
 
 from _proctor import failures, interpreter
 from _proctor.interpreter import WORK_FOLDER
-from _proctor.proxy import guard, origins, records
+from _proctor.proxy import families, guard, origins, records
 from _proctor.proxy.test_side import TestSide
 from _proctor.testing import expectations, portable, runner
 from _proctor.testing.host import Host
@@ -121,14 +121,13 @@ def _prepare(link: TestSide, suite: Suite) -> None:
 
 
 def warm_up() -> None:
-    from _proctor.proxy import libraries  # noqa: F401
-
+    families.load_imported()
     runner.warm_up()
 
 
 def run(request: "dict[str, Any]", channel: "Channel") -> None:
-    report = Report(request, channel)
-    suite = Suite(request, report)
-    link = TestSide(report)
-    _prepare(link, suite)
-    runner.run(suite, report, SealedHost(suite, link))
+    with Report(request, channel) as report:
+        suite = Suite(request, report)
+        link = TestSide(report)
+        _prepare(link, suite)
+        runner.run(suite, report, SealedHost(suite, link))

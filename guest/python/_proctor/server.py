@@ -23,9 +23,11 @@ def serve(warm_modules: "list[str]") -> "NoReturn":
     next_job = load_loop()
     # The first compilation in a process builds the syntax tree's types.
     compile("pass", "<warm-up>", "exec")
+    driver = warm_modules.pop()
     while True:
         gc.disable()  # Imports make many objects, and little garbage.
-        for name in warm_modules:
+        # The driver comes last each time, to prepare for the libraries before it.
+        for name in (*warm_modules, driver):
             warm_up(name)
         # A collection in a child would copy every page that holds an old object.
         gc.freeze()

@@ -78,14 +78,14 @@ def warm_up() -> None:
 
 
 def run(request: "dict[str, Any]", channel: "Channel") -> None:
-    report = Report(request, channel)
-    suite = Suite(request, report)
-    if not suite.is_project:
-        # Ahead of the tests, whose `except` around the import would hide the cause.
-        try:
-            loading.compile_file(report.solution)
-        except SyntaxError as error:
-            report.leave("end", failures.describe(error, "compile_error"))
-    host = SharedHost(suite)
-    report.before_outcome = host.check_outcome
-    runner.run(suite, report, host)
+    with Report(request, channel) as report:
+        suite = Suite(request, report)
+        if not suite.is_project:
+            # Ahead of the tests, whose `except` around the import would hide the cause.
+            try:
+                loading.compile_file(report.solution)
+            except SyntaxError as error:
+                report.leave("end", failures.describe(error, "compile_error"))
+        host = SharedHost(suite)
+        report.before_outcome = host.check_outcome
+        runner.run(suite, report, host)

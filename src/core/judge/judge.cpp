@@ -1,7 +1,5 @@
 #include "core/judge/judge.h"
 
-#include <algorithm>
-
 #include "core/base/text.h"
 #include "core/judge/lanes.h"
 #include "core/judge/project_files.h"
@@ -20,11 +18,6 @@ TestKind kind_of(const Tests& tests) {
   return std::holds_alternative<IoTests>(tests.content) ? TestKind::io : TestKind::program;
 }
 
-bool ran_out_of_memory(const Verdict& verdict) {
-  return verdict.status == Status::memory_limit ||
-         std::ranges::count(verdict.cases, Status::memory_limit, &CaseResult::status) > 0;
-}
-
 Verdict run(Trial trial, const Tests& tests) {
   if (const auto* calls = std::get_if<CallTests>(&tests.content)) {
     run_calls(trial, *calls);
@@ -33,7 +26,7 @@ Verdict run(Trial trial, const Tests& tests) {
   } else {
     run_program(trial, std::get<ProgramTests>(tests.content));
   }
-  if (trial.held_others && ran_out_of_memory(trial.verdict)) {
+  if (trial.held_others && trial.verdict.has(Status::memory_limit)) {
     RunSettings settings = trial.settings;
     settings.cold = true;
     return run({trial.lane, trial.language, trial.submission, settings}, tests);

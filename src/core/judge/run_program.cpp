@@ -29,6 +29,7 @@ bool is_waiting(const CaseResult& result, Integrity integrity) {
 /// A later run can add a failure, but never changes a result that is already there.
 void merge(std::vector<CaseResult>& cases, std::vector<CaseResult> later) {
   std::vector<std::string> opened;
+  std::optional<CaseResult> relapse;
   for (CaseResult& result : later) {
     const std::string file = result.name.substr(0, result.name.find("::"));
     const auto place = std::ranges::find_if(cases, [&](const CaseResult& planned) {
@@ -39,7 +40,11 @@ void merge(std::vector<CaseResult>& cases, std::vector<CaseResult> later) {
     const auto is_same = [&](const CaseResult& known) { return known.name == result.name; };
     if (place == cases.end()) {
       const auto known = std::ranges::find_if(cases, is_same);
-      if (fails && known == cases.end()) cases.push_back(std::move(result));
+      if (fails && known == cases.end()) {
+        cases.push_back(std::move(result));
+      } else if (fails && !relapse) {
+        relapse = std::move(result);
+      }
     } else if (is_same(*place)) {
       *place = std::move(result);
     } else {
@@ -50,6 +55,13 @@ void merge(std::vector<CaseResult>& cases, std::vector<CaseResult> later) {
   std::erase_if(cases, [&](const CaseResult& result) {
     return result.status == Status::not_run && std::ranges::count(opened, result.name) > 0;
   });
+  if (!relapse) return;
+  // A script runs again from its start, and may fail there before it reaches a waiting case.
+  const auto missed = std::ranges::find_if(
+      cases, [&](const CaseResult& result) { return is_waiting(result, relapse->integrity); });
+  if (missed == cases.end()) return;
+  relapse->name = missed->name;
+  *missed = std::move(*relapse);
 }
 
 class ProgramRun {

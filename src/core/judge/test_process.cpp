@@ -6,7 +6,6 @@
 
 #include "core/base/digest.h"
 #include "core/base/text.h"
-#include "core/judge/lane.h"
 #include "core/judge/printed_failure.h"
 #include "core/value/wire.h"
 
@@ -101,9 +100,10 @@ void heed_printed_failure(const TestProgram& tests, TestReport& report,
   }
 }
 
-void throw_fault_of_the_tests(const TestReport& report) {
+void throw_unless_judged(const TestReport& report) {
   if (report.ending == Ending::unfit) throw InputError(report.reason);
   if (report.ending == Ending::missing) throw MissingToolchain(report.reason, report.remedy);
+  if (report.ending == Ending::fault) throw JudgeError("the test driver failed: " + report.reason);
 }
 
 TestReport run_alone(Trial& trial, const TestProgram& tests, const Program& program,
@@ -113,7 +113,7 @@ TestReport run_alone(Trial& trial, const TestProgram& tests, const Program& prog
   sandbox::Supervisor supervisor(process, trial.settings.timeout);
   const Event event = listen(trial, supervisor, report);
 
-  throw_fault_of_the_tests(report);
+  throw_unless_judged(report);
   const std::optional<Failure> limit = trial.finish(process);
   explain_ending(trial, report, event, process);
   const bool garbled = event == Event::ended && supervisor.has_unread_bytes() &&
@@ -160,9 +160,7 @@ Remainder run_shared(Trial& trial, const TestProgram& tests, const Value::Map& c
 }
 
 Remainder run_sealed(Trial& trial, const TestProgram& tests, const Value::Map& choice) {
-  Build built = trial.lane.runtime(trial.language)
-                    .build({Purpose::sealed_tests, trial.submission, &tests, trial.settings.memory,
-                            false, trial.settings.cold});
+  Build built = trial.try_build(Purpose::sealed_tests, &tests);
   if (const auto* unsealable = std::get_if<Unsealable>(&built)) return {unsealable->reason};
   std::optional<Program> test_side = trial.accept(std::move(built));
   std::optional<Program> solution_side;
@@ -190,7 +188,7 @@ Remainder run_sealed(Trial& trial, const TestProgram& tests, const Value::Map& c
       listen(trial, supervisor, report,
              may_count_far(tests.file) || std::ranges::any_of(tests.files, may_count_far));
   if (report.ending == Ending::unsealable) return {report.reason};
-  throw_fault_of_the_tests(report);
+  throw_unless_judged(report);
 
   const std::optional<Failure> test_limit = trial.finish(test_process);
   const std::optional<Failure> solution_limit =

@@ -74,9 +74,9 @@ void TestReport::take(const Value& event) {
   } else if (kind == "deferred") {
     deferred.push_back({event.at(2).text(), shorten(event.at(3).text(), longest_name)});
     cases[case_named(deferred.back().name)].integrity = Integrity::shared;
-  } else if (kind == "unfit") {
+  } else if (kind == "unfit" || kind == "fault") {
     reason = event.at(2).text();
-    ending = Ending::unfit;
+    ending = kind == "unfit" ? Ending::unfit : Ending::fault;
   } else if (kind == "missing") {
     reason = event.at(2).text();
     remedy = event.at(3).text();

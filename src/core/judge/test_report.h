@@ -20,6 +20,7 @@ class TestReport {
     unsealable,  ///< `reason` says why.
     unfit,       ///< The tests can give no verdict on any solution; `reason` says why.
     missing,     ///< The tests need what `reason` names, and `remedy` installs it.
+    fault,       ///< The driver has failed, before it met the solution.
   };
 
   /// A case that the sealed run leaves to a shared one.

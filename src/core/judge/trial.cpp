@@ -63,9 +63,13 @@ void Failure::blame(CaseResult& result) const {
   if (got) result.got = got;
 }
 
+Build Trial::try_build(Purpose purpose, const TestProgram* tests) const {
+  return lane.runtime(language).build(
+      {purpose, submission, tests, settings.memory, false, settings.cold});
+}
+
 std::optional<Program> Trial::build(Purpose purpose, const TestProgram* tests) {
-  return accept(lane.runtime(language).build(
-      {purpose, submission, tests, settings.memory, false, settings.cold}));
+  return accept(try_build(purpose, tests));
 }
 
 std::optional<Program> Trial::accept(Build built) {
@@ -142,8 +146,7 @@ void Trial::fail(const Failure& failure) {
 }
 
 Verdict Trial::conclude() && {
-  if (std::ranges::count(verdict.cases, Status::tampered, &CaseResult::status) > 0 ||
-      verdict.status == Status::tampered) {
+  if (verdict.has(Status::tampered)) {
     verdict.signal("broke_protocol", broke_protocol().message);
   }
   if (failed) return std::move(verdict);

@@ -31,6 +31,8 @@ struct Trial {
 
   /// Gives nothing after a compile error, which it records.
   std::optional<Program> build(Purpose purpose, const TestProgram* tests = nullptr);
+  /// The two halves of `build`, for a caller that heeds `Unsealable`.
+  Build try_build(Purpose purpose, const TestProgram* tests) const;
   std::optional<Program> accept(Build built);
 
   /// Stops the process, and adds its output and usage to the verdict. Gives the limit of its box

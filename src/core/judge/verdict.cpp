@@ -66,6 +66,10 @@ void Verdict::signal(std::string_view kind, std::string_view detail) {
   }
 }
 
+bool Verdict::has(Status wanted) const {
+  return status == wanted || std::ranges::count(cases, wanted, &CaseResult::status) > 0;
+}
+
 const CaseResult* Verdict::first_failure() const {
   for (const CaseResult& result : cases) {
     if (result.status != Status::passed && result.status != Status::not_run) return &result;

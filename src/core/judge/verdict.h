@@ -64,6 +64,8 @@ struct Verdict {
   std::size_t passed() const;
   std::size_t skipped() const;
   std::size_t sealed_cases() const;
+  /// Whether this is its status, or that of any case.
+  bool has(Status wanted) const;
   /// The first case that ran and did not pass, or nullptr.
   const CaseResult* first_failure() const;
 };

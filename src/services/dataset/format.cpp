@@ -48,12 +48,12 @@ std::string quoted(const auto& names) {
 
 // To run only the tests that a format knows of would pass a solution that fails the others.
 void refuse_further_tests(const Recognised& found) {
-  const bool has_public_tests = has(found.row, "public_tests");
-  for (const std::string_view name : {"hidden_tests", "hidden_test_cases", "secret_tests",
-                                      "extra_tests", "additional_tests", "test_cases"}) {
+  std::vector<std::string_view> names = found.format->unread_tests;
+  names.insert(names.end(), {"hidden_tests", "hidden_test_cases", "secret_tests", "extra_tests",
+                             "additional_tests"});
+  for (const std::string_view name : names) {
     const Value& tests = field(found.row, name);
-    if (tests.is_number() || !truthy(tests) || (name == "test_cases" && !has_public_tests))
-      continue;
+    if (tests.is_number() || !truthy(tests)) continue;
     throw InputError(cat("it has '", name, "', which a row of ", found.format->name,
                          " does not; add them to its other tests, or take them out"));
   }

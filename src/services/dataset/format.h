@@ -23,7 +23,9 @@ struct Format {
   std::vector<std::string_view> aliases;  ///< Data sets that have the same rows.
   std::vector<std::string_view> fields;   ///< The usual ones, to tell a user the nearest format.
   std::string_view id_field;              ///< Where it is none of the usual ones.
-  bool has_scripts = false;               ///< Its tests are scripts, which are analysed in bulk.
+  /// Fields beyond the usual ones in which a row might keep tests that this format does not read.
+  std::vector<std::string_view> unread_tests;
+  bool has_scripts = false;  ///< Its tests are scripts, which are analysed in bulk.
 
   bool (*recognises)(const Value& row) = nullptr;
   /// The only language of the row's solutions. Unset where they may be in any.

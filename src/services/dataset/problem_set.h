@@ -75,7 +75,8 @@ class ProblemSet {
   std::vector<Entry> entries_;
   std::map<std::string, std::size_t> by_id_;
   std::multimap<std::string, std::size_t> by_short_id_;
-  std::multimap<std::string, std::size_t> by_name_;  ///< The rows that have a name, but no id.
+  std::multimap<std::string, std::size_t>
+      by_name_;                  ///< A row's own id or name, if it goes by another.
   std::size_t stray_lines_ = 0;  ///< Such as comments, which take no row's position.
   Spool rows_;
 };

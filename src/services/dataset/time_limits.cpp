@@ -17,11 +17,6 @@ constexpr double margin = 5;
 constexpr double slow_margin = 3;
 constexpr Seconds time_for_reference{60};
 
-bool ran_out_of_time(const Verdict& verdict) {
-  return verdict.status == Status::time_limit ||
-         std::ranges::count(verdict.cases, Status::time_limit, &CaseResult::status) > 0;
-}
-
 }  // namespace
 
 std::optional<TimeSource> time_source_named(std::string_view word) {
@@ -62,7 +57,7 @@ Verdict AutoTimeout::judge(Judge& judge, Run sample, Run reference, RunSettings 
   }
   if (const std::optional<Measure> time = known()) return run_within(time->limit(settings.timeout));
   Verdict first = run_within(least_limit);
-  if (!ran_out_of_time(first)) return first;
+  if (!first.has(Status::time_limit)) return first;
   const Seconds limit = measure(judge, reference, settings).limit(settings.timeout);
   if (limit > least_limit) return run_within(limit);
   return first;

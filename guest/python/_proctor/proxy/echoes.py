@@ -184,8 +184,13 @@ def replay(events: object, variables: "frozenset[str]") -> None:
             else:
                 posix.environ[name] = exactly(bytes, value)
 
-    actions: Any = {"output": _output, "warning": _warning, "log": _log, "variable": variable}
-    actions["digits"] = _digits
+    actions: Any = {
+        "output": _output,
+        "warning": _warning,
+        "log": _log,
+        "digits": _digits,
+        "variable": variable,
+    }
     for event in exactly(tuple, events):
         if not exactly(tuple, event) or exactly(str, event[0]) not in actions:
             raise ProtocolError("an unknown event")

@@ -1,6 +1,7 @@
 """The closed list of types whose values are copied. Each side builds them with its own classes."""
 
 import builtins
+import sys
 
 from _proctor.proxy import batches, patches
 from _proctor.proxy.family import Family, exactly, library_of, read_dict, write_dict
@@ -99,6 +100,12 @@ def _load(library: str) -> None:
             module = __import__("_proctor.proxy." + _unloaded.pop(library), fromlist=["LOADERS"])
             for family in module.LOADERS[library]():
                 BY_BASE[family.base] = BY_NAME[family.name] = family
+
+
+def load_imported() -> None:
+    """In a fork server, so that no job has to."""
+    for library in _unloaded.keys() & sys.modules.keys():
+        _load(library)
 
 
 def family_of(kind: type) -> "Family | None":

@@ -13,10 +13,12 @@ if TYPE_CHECKING:
     from typing import Any
 
 LIBRARIES = frozenset(("typing", "operator", "dateutil"))
-MODULES = tuple(
-    "pandas." + name
-    for name in ("_libs.tslibs.offsets", "core.groupby", "core.window", "core.resample")
-    + ("api.typing",)
+MODULES = (
+    "pandas._libs.tslibs.offsets",
+    "pandas.api.typing",
+    "pandas.core.groupby",
+    "pandas.core.resample",
+    "pandas.core.window",
 )
 CLASSES = frozenset(
     "re.Pattern types.UnionType types.GenericAlias logging.Logger logging.RootLogger"

@@ -47,10 +47,9 @@ def _arguments(call: "Any", entry: "TracebackType") -> object:
 def _assertion_at(entry: "TracebackType") -> "Any":
     """The `assert`, or the call of an assertion method, at this place."""
     source, line = Source(str(origins.file_of(entry))), entry.tb_lineno
-    for node in source.all(_ast.Assert, _ast.Call):
-        if node.lineno <= line <= node.end_lineno:
-            if type(node) is _ast.Assert or getattr(node.func, "attr", "").startswith("assert"):
-                return node
+    for node in source.around(line, _ast.Assert, _ast.Call):
+        if type(node) is _ast.Assert or getattr(node.func, "attr", "").startswith("assert"):
+            return node
     return None
 
 

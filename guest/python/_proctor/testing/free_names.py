@@ -1,6 +1,8 @@
 """Applies the rules of `star_import.py` to each trusted file that has free names."""
 
-from _proctor.testing import checks, star_import
+import _ast
+
+from _proctor.testing import checks, libraries, star_import
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,6 +13,10 @@ if TYPE_CHECKING:
 
     # The names that are the solution's, and those that are a library's, with its path.
     FreeNames = Tuple[Set[str], Dict[str, str]]
+
+INTERACTIVE = ("input", "exit", "quit", "breakpoint")
+# How a TypeError says that a call has the wrong number of arguments.
+MISCOUNTS = (" given)", " arguments, got ", " argument, got ", "missing required argument")
 
 
 def _exports(suite: "Suite", module: str) -> "set[str]":
@@ -36,7 +42,32 @@ def _bound_earlier(source: "Source", stars: "list[str]") -> "set[str]":
             for node in statements
             if node.lineno < line or isinstance(node, checks.DEFINITIONS)
         ]
-    return star_import.module_level_names(statements)
+    return star_import.module_level_names(statements) - star_import.read_before_bound(statements)
+
+
+def _library_refuses(suite: "Suite", source: "Source", name: str) -> bool:
+    """Whether the library's would fail whatever the solution does, as `hash(key, 8)` would."""
+    import ast
+
+    if name in INTERACTIVE or name in libraries.MODULES or suite.mentions("TypeError", "Exception"):
+        return False
+    function: Any = libraries.fetch(f"{libraries.MEMBERS.get(name, 'builtins')}:{name}")
+    for call in source.all(_ast.Call):
+        is_plain = not call.keywords and _ast.Starred not in map(type, call.args)
+        if getattr(call.func, "id", "") != name or not is_plain:
+            continue
+        try:
+            arguments, are_known = list(map(ast.literal_eval, call.args)), True
+        except (TypeError, ValueError):
+            arguments, are_known = [object()] * len(call.args), False
+        try:
+            function(*arguments)
+        except TypeError as error:
+            if are_known or any(words in str(error) for words in MISCOUNTS):
+                return True
+        except Exception:
+            continue
+    return False
 
 
 def namesakes(
@@ -49,16 +80,17 @@ def namesakes(
     """
     if suite.request["reference_files"]:
         return set()
-    names = present & source.words & star_import.WELL_KNOWN
+    names = present & source.words & star_import.REPLACEABLE
     names -= suite.free_names[source.filename][0]
     names -= star_import.module_level_names(source.tree.body)
-    names -= star_import.BUILTINS & star_import.CHECKING
     origins = {name: getattr(getattr(solution, name), "__module__", "") for name in names}
     names = {name for name in names if suite.is_in_solution(str(origins[name]))}
-    if names and not suite.request.get("takes_namesakes"):
+    if suite.request.get("takes_namesakes"):
+        return names
+    surely_theirs = {name for name in names if _library_refuses(suite, source, name)}
+    if names - surely_theirs:
         suite.report.send("namesakes")
-        return set()
-    return names
+    return surely_theirs
 
 
 def resolve(suite: "Suite", source: "Source") -> "FreeNames | None":

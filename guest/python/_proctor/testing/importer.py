@@ -76,6 +76,7 @@ class Importer:
         if top in self.suite.solution_modules:
             if name in self.modules:
                 return self._trusted_spec(name, self.modules[name])
+            self.suite.report.has_met_solution = True
             return self._folder_of_tests(name) or self.host.find_spec(name, path)
         if name in self.impostors:
             return self._library_spec(name)

@@ -24,9 +24,7 @@ def _source(filename: str) -> Source:
 
 
 def _around(filename: str, line: int, *kinds: type) -> "list[Any]":
-    return [
-        node for node in _source(filename).all(*kinds) if node.lineno <= line <= node.end_lineno
-    ]
+    return _source(filename).around(line, *kinds)
 
 
 def current_line(beyond: str = "_proctor") -> "tuple[str, int] | None":

@@ -81,8 +81,10 @@ def _idle_checks(source: "Source") -> "Findings":
 
 
 def _methods_without_self(source: "Source") -> "Findings":
-    for kind in filter(checks.is_test, source.all(_ast.ClassDef)):
-        for test in set(_tests(source)).intersection(kind.body):
+    kinds = list(filter(checks.is_test, source.all(_ast.ClassDef)))
+    tests = set(_tests(source) if kinds else ())
+    for kind in kinds:
+        for test in filter(tests.__contains__, kind.body):
             if not (test.args.args or test.args.posonlyargs or test.args.vararg):
                 yield test, f"the method {test.name} lacks its self"
 

@@ -48,7 +48,7 @@ def _patched_modules(suite: "Suite") -> "set[str]":
 
 
 def _reads(source: "Source", line: int) -> bool:
-    calls = [call for call in source.all(_ast.Call) if call.lineno <= line <= call.end_lineno]
+    calls = source.around(line, _ast.Call)
     return any(short_name(call.func).startswith(("read_", "ExcelFile")) for call in calls)
 
 
@@ -66,7 +66,7 @@ def _precedes_solution(suite: "Suite", source: "Source", entry: "TracebackType")
 def _fails_by_itself(suite: "Suite", entry: "TracebackType") -> bool:
     """Whether a function has come this far on nothing but literals, libraries and helpers."""
     source, line = suite.source(str(origins.file_of(entry))), entry.tb_lineno
-    around = [node for node in source.all(*FUNCTIONS) if node.lineno <= line <= node.end_lineno]
+    around = source.around(line, *FUNCTIONS)
     if not around or any("fixture" not in chain(each) for each in around[0].decorator_list):
         return False
     earlier = [node for node in around[0].body if node.lineno <= line]

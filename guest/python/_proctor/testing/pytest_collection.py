@@ -69,10 +69,8 @@ class Collection:
         """Of a file without tests, such as `test_utils.py`. It would yield no case when shared."""
         source = self.suite.source(filename)
         name = source.module.rpartition(".")[2]
-        paths = [
-            path for each in self.suite.sources for path in (*each.imports.values(), *each.starred)
-        ]
-        return not checks.has_check(source.tree) and any(name in path.split(".") for path in paths)
+        is_imported = any(name in each.imported_words() for each in self.suite.sources)
+        return is_imported and not checks.has_check(source.tree)
 
     def load(self, filename: str) -> "ModuleType":
         if self.lone_module:

@@ -32,7 +32,22 @@ def library_objects(inspection: "Inspection") -> "Findings":
             yield call, "passes the solution a tree or an estimator"
 
 
-def changed_classes(inspection: "Inspection") -> "Findings":
+def time_zones(inspection: "Inspection") -> "Findings":
+    """`datetime` takes only a real `tzinfo`."""
+    source = inspection.source
+    if "datetime" not in source.modules:
+        return
+    assignments = source.all(_ast.Assign)
+    made = {short_name(n.targets[0]) for n in assignments if inspection.is_solutions(n.value)}
+    for call in inspection.calls:
+        zones = [keyword.value for keyword in call.keywords if keyword.arg in ("tz", "tzinfo")]
+        zones += call.args * (short_name(call.func) in ("astimezone", "now"))
+        if any(inspection.is_solutions(each) or short_name(each) in made - {""} for each in zones):
+            if not inspection.is_solutions(call):
+                yield call, "uses a time zone of the solution"
+
+
+def classes_to_change(inspection: "Inspection") -> "Findings":
     """A call whose result is dropped, or that decorates, is made for what it does to the class."""
     source = inspection.source
     classes = {node.name for node in source.all(_ast.ClassDef)}

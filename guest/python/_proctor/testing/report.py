@@ -4,7 +4,7 @@ import posix
 from _thread import RLock
 from posix import _exit
 
-from _proctor import bounds, wire
+from _proctor import bounds, failures, wire
 from _proctor.testing import assertions, origins
 
 TYPE_CHECKING = False
@@ -26,12 +26,21 @@ class Report:
         self.process = posix.getpid()
         self.lock = RLock()
         self.cases = self.failed = 0
+        self.has_met_solution = False
         self.spoiled: Failure | None = None
         self.unfit = ""  # Why the tests, should they run to their end, have judged nothing.
         # Ends the run with an error, if the exception is a fault of the tests' own.
         self.check_fault: Callable[[BaseException], None] = lambda error: None
         self.before_outcome: Callable[[], None] = lambda: None
         self._signals: set[tuple[str, str]] = set()
+
+    def __enter__(self) -> "Report":
+        return self
+
+    def __exit__(self, kind: object, error: "BaseException | None", traceback: object) -> None:
+        """A crash of the driver is the judge's fault, unless the solution may have caused it."""
+        if isinstance(error, Exception) and not (self.has_met_solution or kind is MemoryError):
+            self.leave("fault", failures.summary(error))
 
     def send(self, kind: str, *details: object) -> None:
         # A fork of the tests or of a shared solution may come this way too.

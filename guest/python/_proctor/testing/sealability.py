@@ -98,9 +98,7 @@ class Sealability:
         """The file, each `conftest.py`, and the trusted files that these import."""
         found = [source, *map(self.suite.source, self.suite.conftests())]
         for each in found:
-            words = each.modules.union(
-                *(path.split(".") for path in [*each.imports.values(), *each.starred])
-            )
+            words = each.imported_words()
             for other in self.suite.sources:
                 if other not in found and other.module.rpartition(".")[2] in words:
                     found.append(other)

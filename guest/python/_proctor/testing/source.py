@@ -129,6 +129,15 @@ class Source:
     def all(self, *kinds: type) -> "list[Any]":
         return [node for kind in kinds for node in self.index.get(kind, ())]
 
+    def around(self, line: int, *kinds: type) -> "list[Any]":
+        """The nodes that span a line. Of each kind, the outermost comes first."""
+        return [node for node in self.all(*kinds) if node.lineno <= line <= node.end_lineno]
+
+    def imported_words(self) -> "set[str]":
+        """Each part of each dotted name that the file imports."""
+        paths = (*self.imports.values(), *self.starred)
+        return self.modules.union(*(path.split(".") for path in paths))
+
     def path(self, node: "Any") -> "list[str]":
         """The chain of an expression that starts with an imported name, from its module on."""
         names = chain(node)

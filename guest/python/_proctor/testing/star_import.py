@@ -24,6 +24,7 @@ CHECKING = frozenset(
     callable dir eval exec globals id issubclass locals open vars""".split()
 )
 WELL_KNOWN = BUILTINS.union(libraries.MEMBERS, libraries.MODULES)
+REPLACEABLE = WELL_KNOWN - (BUILTINS & CHECKING)  # By a namesake in the solution.
 DYNAMIC = frozenset(("eval", "exec", "globals", "locals", "vars", "doctest", "timeit"))
 DATETIME_CLASS = frozenset(
     """now today utcnow strptime fromisoformat fromtimestamp utcfromtimestamp combine min
@@ -45,6 +46,17 @@ def module_level_names(statements: "Iterable[Any]") -> "set[str]":
             elif isinstance(node, checks.DEFINITIONS):
                 names.add(node.name)
     return names
+
+
+def read_before_bound(statements: "Iterable[Any]") -> "set[str]":
+    """A script's variables that must first be the solution's, as in `area = area(2)`."""
+    found: set[str] = set()
+    bound = set(BUILTINS)
+    for node in statements:
+        if type(node) in (_ast.Assert, _ast.Expr, _ast.Assign):
+            found |= checks.free_names(getattr(node, "value", node)) - bound
+        bound |= module_level_names([node])
+    return found & bound
 
 
 def used_names(source: "Source") -> "set[str]":

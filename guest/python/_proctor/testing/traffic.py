@@ -43,7 +43,7 @@ def _turns(loop: "Any", variables: "dict[str, int]") -> int:
 
 def _scopes(source: "Source", place: "Any") -> "list[Any]":
     """The functions around a place, from the outermost in."""
-    return [f for f in source.all(*FUNCTIONS) if f.lineno <= place.lineno <= f.end_lineno]
+    return source.around(place.lineno, *FUNCTIONS)
 
 
 def _counts(source: "Source", place: "Any") -> "dict[str, int]":

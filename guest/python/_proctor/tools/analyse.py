@@ -52,6 +52,7 @@ def _analyse(prompt: str, script: str, reference: str, entry_point: str) -> dict
     unbound = used.difference(
         _top_names(tests), _imports(tests), _top_names(prelude_tree), _imports(prelude_tree)
     )
+    unbound |= star_import.read_before_bound([*prelude_tree.body, *tests.body])
     reference_tree = completed(reference)[1]
     if entry_point:
         found = (unbound & _top_names(reference_tree)) - vars(builtins).keys()
@@ -99,7 +100,10 @@ def _guess_entry_points(
     source = Source("tests.py", tree=ast.Module(prelude.body + tests.body, []))
     own = star_import.module_level_names(source.tree.body)
     theirs = star_import.resolve(source, own, (), ())[0] - source.bound_names()
+    theirs |= star_import.read_before_bound(source.tree.body)
     theirs -= star_import.only_inputs(source, theirs & star_import.WELL_KNOWN, theirs)
+    # Beside other names, a builtin may only be checking the tests' own data.
+    theirs = theirs - star_import.BUILTINS or theirs
     imported = {name for name, path in source.imports.items() if path.startswith("solution")}
     return (theirs & called or theirs & unbound or theirs) | imported
 

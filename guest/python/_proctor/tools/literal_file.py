@@ -44,8 +44,10 @@ def _cases(text: str, module: str) -> list[list[Any]]:
     called = {getattr(node.func, "id", "") for node in ast.walk(tree) if type(node) is ast.Call}
     functions = named - {"*"}
     if "*" in named:
-        taken = {"", *star_import.WELL_KNOWN}
-        taken.update(alias.asname or alias.name for node in others for alias in node.names)
+        imported = {alias.asname or alias.name for node in others for alias in node.names}
+        if (called - imported) & star_import.REPLACEABLE:
+            raise NotConstant
+        taken = {"", *star_import.WELL_KNOWN, *imported}
         functions |= {name for name in called - taken if not name.startswith("_")}
     if not names.isdisjoint(functions):
         raise NotConstant

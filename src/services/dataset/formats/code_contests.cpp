@@ -68,6 +68,7 @@ void read(const Value& row, Problem& problem) {
 const Format code_contests_format{
     .name = "codecontests",
     .fields = {"name", "description", "public_tests", "private_tests", "generated_tests"},
+    .unread_tests = {"test_cases"},
     .recognises =
         [](const Value& row) { return has(row, "public_tests") || has(row, "private_tests"); },
     .reference = reference,

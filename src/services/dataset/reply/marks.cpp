@@ -75,8 +75,9 @@ std::optional<std::string_view> tagged_answer(std::string_view text) {
 }
 
 std::string_view before_end_of_text(std::string_view text) {
-  const std::string mask = masked(text);
   for (const std::string_view token : {"<|endoftext|>", "<|end_of_text|>", "<eos>"}) {
+    if (!contains(text, token)) continue;
+    const std::string mask = masked(text);
     text = text.substr(0, mask.find(token, mask.find("```")));
   }
   return text;

@@ -217,3 +217,23 @@ READS = "save()\nassert open('a').read() == 'x'"
 def test_a_script_shares_the_names_that_it_means_to(warm_judge, solution, script, status):
     verdict = warm_judge(solution=solution, problem=script)
     assert (verdict["status"], verdict["integrity"]) == (status, "sealed"), problems(verdict)
+
+
+@pytest.mark.parametrize(
+    "solution, script",
+    [
+        ("def f(xs): return sorted(xs)", "assert sum([1, 2]) == 3\nassert f([2, 1]) == [1, 2]"),
+        ("def area(side): return side * side", "area = area(2)\nassert area == 4"),
+        ("total = 6\ndef f(n): return n", "assert total == 6\ntotal = f(2)\nassert total == 2"),
+    ],
+)
+def test_a_script_finds_the_names_that_plain_python_would(warm_judge, solution, script):
+    assert warm_judge(solution=solution, problem=script)["status"] == "passed"
+    wrong = solution.replace("return", "return 2 *")
+    assert warm_judge(solution=wrong, problem=script)["status"] == "wrong_answer"
+
+
+def test_a_crash_of_the_driver_is_no_score(warm_judge):
+    deep = f"from solution import double\ndef test_it(): assert double(1{' + 0' * 900}) == 2\n"
+    answer = warm_judge(solution=DEFAULT_SOLUTION, test_files={"test_it.py": deep, "data.txt": ""})
+    assert answer["status"] == "judge_error" and "driver failed" in answer["message"]
