@@ -56,10 +56,10 @@ def read_source(filename: str) -> bytes:
     return b"".join(parts)
 
 
-def compile_file(filename: str) -> "CodeType":
+def compile_file(filename: str, shown_as: str = "") -> "CodeType":
     """Raises SyntaxError for every source that cannot be compiled."""
     try:
-        return compile(read_source(filename), filename, "exec", dont_inherit=True)
+        return compile(read_source(filename), shown_as or filename, "exec", dont_inherit=True)
     except SyntaxError as error:
         error.filename = filename
         raise

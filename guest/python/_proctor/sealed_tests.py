@@ -100,6 +100,7 @@ def _prepare(link: TestSide, suite: Suite) -> None:
     link.looked_into = expectations.looked_into(suite)
     link.commands = expectations.commands(suite)
     records.stay_behind.update(expectations.changed_classes(suite))
+    link.strings = suite.strings
     link.uses_mocks = expectations.uses_mocks(suite)
     link.expects_exit = expectations.expects_exit(suite)
     link.expects_stop = suite.mentions("StopIteration")
@@ -111,7 +112,7 @@ def _prepare(link: TestSide, suite: Suite) -> None:
     if suite.mentions("seed", "setstate", "set_state"):
         link.watcher.follow_seeds()
     if suite.mentions("environ", "getenv"):
-        link.variables = frozenset(text for source in suite.sources for text in source.strings())
+        link.variables = suite.strings()
     if suite.mentions("sleep"):
         _let_time_pass(link)
     if suite.mentions("open", "read_text", "read_bytes"):

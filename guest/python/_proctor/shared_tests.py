@@ -26,7 +26,7 @@ class SolutionLoader(SourceFileLoader):
     depth = 0  # Of the solution's modules that are being imported.
 
     def exec_module(self, module: "ModuleType") -> None:
-        code = loading.compile_file(str(failures.users_file(self.path)))
+        code = loading.compile_file(str(failures.users_file(self.path)), self.path)
         if not SolutionLoader.depth:
             self.guard.restore()
             self.guard.remember()

@@ -25,16 +25,22 @@ bool is_waiting(const CaseResult& result, Integrity integrity) {
   return result.status == Status::not_run && result.integrity == integrity;
 }
 
-/// Puts a later run's results where they were planned. `FILE` holds the place of all `FILE::CASE`.
+/// `FILE` holds the place of all `FILE::CASE`, and `CASE` that of all `CASE[ROW]`.
+bool stands_for(std::string_view planned, std::string_view name) {
+  if (!name.starts_with(planned)) return false;
+  const std::string_view rest = name.substr(planned.size());
+  return rest.empty() || rest.starts_with('[') ||
+         (rest.starts_with("::") && !contains(planned, "::"));
+}
+
+/// Puts a later run's results where they were planned.
 /// A later run can add a failure, but never changes a result that is already there.
 void merge(std::vector<CaseResult>& cases, std::vector<CaseResult> later) {
   std::vector<std::string> opened;
   std::optional<CaseResult> relapse;
   for (CaseResult& result : later) {
-    const std::string file = result.name.substr(0, result.name.find("::"));
     const auto place = std::ranges::find_if(cases, [&](const CaseResult& planned) {
-      return is_waiting(planned, result.integrity) &&
-             (planned.name == result.name || planned.name == file);
+      return is_waiting(planned, result.integrity) && stands_for(planned.name, result.name);
     });
     const bool fails = result.status != Status::passed && result.status != Status::not_run;
     const auto is_same = [&](const CaseResult& known) { return known.name == result.name; };
@@ -48,7 +54,7 @@ void merge(std::vector<CaseResult>& cases, std::vector<CaseResult> later) {
     } else if (is_same(*place)) {
       *place = std::move(result);
     } else {
-      opened.push_back(file);
+      opened.push_back(place->name);
       cases.insert(place, std::move(result));
     }
   }

@@ -108,6 +108,12 @@ class Choices:
         values: tuple[Any, ...] = self.once(target, "plain", ask)
         return values
 
+    def plain_value_of(self, target: object, kind: type) -> "tuple[Any, ...]":
+        """As `plain_values`, for an object that may equal a list as well as a set."""
+        answer = self.once(target, f"plain {kind}", lambda: self.link.ask("plain_of", target, kind))
+        is_one = type(answer) is tuple and len(answer) == 1 and type(answer[0]) is kind
+        return answer if is_one else ()
+
     def value(self, target: object) -> "tuple[Any, ...]":
         """Its plain value, or else its number."""
         if values := self.plain_values(target):

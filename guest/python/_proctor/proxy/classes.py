@@ -70,7 +70,8 @@ def link_of(stand_in: object) -> "Link":
 
 def get_attribute(self: object, name: str) -> "Any":
     link = link_of(self)
-    if (is_special(name) and name not in SPECIAL_ATTRIBUTES) or link.coder == get_ident():
+    is_closed = is_special(name) and name not in SPECIAL_ATTRIBUTES
+    if link.coder == get_ident() or (is_closed and not link.is_metadata(self, name)):
         raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
     return link.attribute(self, name)
 
@@ -130,7 +131,7 @@ def _array(self: object, dtype: object = None, copy: object = None) -> "Any":
 
 
 def _bind(self: object, instance: object, owner: object = None) -> object:
-    return self if instance is None else type(_call.__get__(self))(self, instance)
+    return self if instance is None else origins.METHOD(self, instance)
 
 
 def _await(self: object) -> "Any":
@@ -220,6 +221,16 @@ class Mirror(type):
     __dir__ = _operation("dir")
     __hash__ = type.__hash__
     __dict__ = property(_class_members)  # type: ignore[misc]
+
+    def __new__(cls, name: str, bases: "Any", members: "Any", **options: object) -> "Any":
+        """For a `class` statement. The tests that use such a class run shared, but importing their
+        file may already make objects of it."""
+        if not any(is_mirror(base) and link_of(base).trusted for base in bases):
+            return super().__new__(cls, name, bases, members, **options)
+        is_error = any(issubclass(base, BaseException) for base in bases)
+        inert = {**members, "__init__": lambda *_, **__: None}
+        inert.pop("__new__", None)
+        return type(name, (Exception,) * is_error, inert)
 
     def __eq__(cls, other: object) -> bool:
         if type(other) is type and other.__module__ == "builtins" and hasattr(other, "__next__"):
@@ -322,13 +333,23 @@ def _usable_bases(bases: "tuple[Any, ...]") -> "tuple[type, ...]":
     return tuple(usable)
 
 
+def _hollow(self: object) -> "Any":
+    from _proctor.proxy import signatures
+
+    return signatures.hollow(link_of(self).ask("signature", self))
+
+
 def _hollow_attribute(name: str) -> property:
-    def read(self: object) -> object:
-        from _proctor.proxy import signatures
+    return property(lambda self: getattr(_hollow(self), name))
 
-        return getattr(signatures.hollow(link_of(self).ask("signature", self)), name)
 
-    return property(read)
+def _bound_signature(self: object) -> object:
+    import inspect
+
+    try:
+        return inspect.signature(origins.METHOD(_hollow(self), self))
+    except (AttributeError, TypeError):
+        return None
 
 
 def _imitate(whole_name: str, members: "dict[str, Any]") -> None:
@@ -338,6 +359,9 @@ def _imitate(whole_name: str, members: "dict[str, Any]") -> None:
         for name in ("__code__", "__defaults__", "__kwdefaults__"):
             members[name] = _hollow_attribute(name)
         members.update(__globals__={}, __closure__=None)
+    elif whole_name == "builtins.method":
+        # It does not pass for a method, whose `__self__` the solution would go on to read.
+        members["__signature__"] = property(_bound_signature)
     elif whole_name == "builtins.coroutine":
         members.update(send=lambda self, _: next(_await(self)), throw=_throw, close=lambda _: None)
     elif whole_name == "builtins.module":

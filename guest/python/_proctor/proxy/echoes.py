@@ -10,10 +10,13 @@ from _proctor.proxy.format import ProtocolError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, Callable
 
 PLAIN = (str, int, float, bool, type(None))
 USUAL_DIGITS, MOST_DIGITS = 28, 10_000  # Of `decimal`.
+# Before a variable of the solution's that the tests do not name. No library reads it there, and
+# it goes when they clear or restore their environment.
+UNNAMED = b"PROCTOR_SOLUTION_"
 
 _warned: "dict[str, dict[Any, Any]]" = {}  # By file, as each module's `__warningregistry__`.
 
@@ -40,12 +43,18 @@ class Capture(_io._TextIOBase):
 
     encoding = "utf-8"
 
-    def __init__(self, name: str, events: "list[tuple[Any, ...]]") -> None:
-        self.name, self.events = name, events
+    def __init__(self, name: str, events: "list[tuple[Any, ...]]", ask: "Any") -> None:
+        self.name, self.events, self.ask = name, events, ask
         self.buffer = BinaryCapture(self)
 
     def writable(self) -> bool:
         return True
+
+    def isatty(self) -> "Any":
+        return self.ask("isatty")
+
+    def fileno(self) -> "Any":
+        return self.ask("fileno")
 
     def write(self, text: str) -> int:
         self.events.append(("output", self.name, str.__str__(text)))
@@ -75,10 +84,10 @@ class Recorder:
         del self.events[: len(events)]
         return events or None
 
-    def capture(self, name: str, wanted: bool) -> None:
-        if wanted:
+    def capture(self, name: str, ask: "Callable[[str], object] | None") -> None:
+        if ask:
             self.uncaptured[name] = getattr(sys, name)
-        setattr(sys, name, Capture(name, self.events) if wanted else self.uncaptured.pop(name))
+        setattr(sys, name, Capture(name, self.events, ask) if ask else self.uncaptured.pop(name))
 
     def filters(self, filters: "Any") -> None:
         """The tests' process decides which repeats to show."""
@@ -178,11 +187,12 @@ def replay(events: object, variables: "frozenset[str]") -> None:
     """In the tests' process. Of the environment, only the `variables` may change."""
 
     def variable(name: "Any", value: "Any") -> None:
-        if exactly(bytes, name).decode("utf-8", "replace") in variables:
-            if value is None:
-                posix.environ.pop(name, None)
-            else:
-                posix.environ[name] = exactly(bytes, value)
+        if exactly(bytes, name).decode("utf-8", "replace") not in variables:
+            name = UNNAMED + name
+        if value is None:
+            posix.environ.pop(name, None)
+        elif variables:
+            posix.environ[name] = exactly(bytes, value)
 
     actions: Any = {
         "output": _output,

@@ -54,7 +54,7 @@ def read(error: BaseException, depth: int, trusted: bool) -> "Contents":
         return (), ()
     base = _builtin_base(type(error))
     state = {name: getattr(base, name).__get__(error) for name in FIELDS if hasattr(base, name)}
-    if depth < LONGEST_CHAIN and not trusted:
+    if depth < LONGEST_CHAIN:
         state.update((name, getattr(error, name, None)) for name in LINKS)
     state = {name: value for name, value in state.items() if value is not None}
     state.update(item for item in vars(error).items() if not item[0].startswith("_"))

@@ -188,7 +188,7 @@ def permit(
         return _refuse
     if operation == "special":
         return _permit_special(target, arguments[0])
-    if operation == "signature" and kind is not origins.FUNCTION:
+    if operation == "signature" and kind not in (origins.FUNCTION, origins.METHOD):
         return _refuse
     if operation == "dir":
         return lambda target: [name for name in dir(target) if _is_open(target, name)]

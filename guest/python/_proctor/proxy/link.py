@@ -51,6 +51,7 @@ class Link:
         self.strands: dict[int, int] = {}  # For the threads that serve one of the other side's.
         self.serving = 0
         self.unheard: list[object] = []
+        self.output: Any = sys.__stdout__
         self.process = posix.getpid()
 
     # What the two sides do differently.
@@ -87,6 +88,10 @@ class Link:
 
     def special(self, target: object, name: str, arguments: "tuple[Any, ...]") -> "Any":
         return self.request("special", target, name, *arguments)
+
+    def is_metadata(self, target: object, name: str) -> bool:
+        """Whether a special name, such as a package's `__title__`, may be asked for after all."""
+        return False
 
     def check_inequality(self, target: object, other: object, are_equal: bool) -> None:
         """For a `!=` that is worked out from `==`, though the object's class has its own."""
@@ -205,9 +210,9 @@ class Link:
                     gc.enable()
 
     def write(self, data: bytearray) -> None:
-        # The run may end at any frame. Not `sys.stdout`, which may be a stand-in.
+        # The run may end at any frame. What `sys` has by now may be a stand-in.
         try:
-            sys.__stdout__.flush()  # type: ignore[union-attr]
+            self.output.flush()
         except (AttributeError, OSError, ValueError):
             pass
         try:

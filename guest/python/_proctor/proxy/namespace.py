@@ -28,6 +28,8 @@ class Namespace:
     def copy(self) -> "dict[str, Any]":
         return dict(self.items())
 
+    __copy__ = copy
+
     def __iter__(self) -> "Any":
         return iter(self.keys())
 

@@ -125,6 +125,22 @@ def _plain_value(target: "Any") -> "tuple[object, ...]":
     return tuple(found)
 
 
+def _plain_value_of(target: "Any", kind: "Any") -> "tuple[object, ...]":
+    """The value of this type that the object says it equals, if any."""
+    makers: list[Callable[[], object]] = [
+        lambda: kind({key: target[key] for key in target.keys()}),
+        lambda: kind(_first_items(target)),
+        lambda: next(field for field in _fields(target) if type(field) is kind),
+    ]
+    for make in makers[not issubclass(kind, dict) :]:
+        try:
+            if bool(target == (value := make())):
+                return (value,)
+        except Exception:
+            continue
+    return ()
+
+
 def _quotient(target: object) -> object:
     top, bottom = _fields(target)
     return top / bottom if top % bottom else top // bottom  # type: ignore[operator]
@@ -185,6 +201,7 @@ OPERATIONS: "dict[str, Callable[..., Any]]" = {
     "leave": leave,
     "signature": _signature,
     "plain": _plain_value,
+    "plain_of": _plain_value_of,
     "equals_its_like": _equals_its_like,
     "equals_anything": _equals_anything,
     "take": lambda iterator, count: tuple(islice(iterator, count)),

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 MODULE = type(sys)
 FUNCTION: "Any" = type(lambda: None)
+METHOD: "Any" = type((lambda: None).__get__(0))
 NAMED_CALLABLES = (FUNCTION, type(len), type(str.lower))
 
 support_modules: "set[str]" = set()  # Trusted, and in both boxes.

@@ -27,7 +27,9 @@ def _special(names: str) -> "frozenset[str]":
 
 
 BLANKS = (type(None), int, float, str, tuple, list)
+COMPOUNDS = frozenset("set frozenset deque dict OrderedDict timedelta date datetime".split())
 ORDER = _special("lt le gt ge")
+JOINING = _special("add radd or ror and rand")
 TEXT = _special("repr str format")
 CHANGING = _special("setitem delitem missing enter aenter get set delete set_name")
 CONVERSIONS = _special("int float complex index")
@@ -86,6 +88,15 @@ def _same_fields(link: "TestSide", target: object, other: object) -> "Any":
     return all(getattr(target, n, absent) == v for n, v in records.fields_of(other).items())
 
 
+def _may_learn_type(link: "TestSide", target: object, other: object) -> bool:
+    """A class that the tests try out may equal several types. A scalar's could give it away."""
+    kind = type(target)
+    if not (link.is_named(kind) and classes.defines(kind, "__eq__")) or link.withheld(target):
+        return False
+    is_free = link.is_subject(target) or not families.family_of(kind)
+    return is_free and type(other).__name__ in COMPOUNDS and not classes.is_stand_in(other)
+
+
 def _equal(link: "TestSide", target: object, other: object) -> "Any":
     family = families.family_of(type(target))
     if link.choices.equals_anything(target):
@@ -94,6 +105,9 @@ def _equal(link: "TestSide", target: object, other: object) -> "Any":
         return family.base.__eq__(target, other) if family else target is other
     if classes.is_stand_in(other) and (not family or link.is_named(type(target))):
         return link.ask("special", target, "__eq__", other)
+    if _may_learn_type(link, target, other):
+        if values := link.choices.plain_value_of(target, type(other)):
+            return values[0] == other
     if family:
         return family.base.__eq__(target, other)
     if records.is_record(type(other)):
@@ -128,10 +142,13 @@ def _of_base_value(
     link: "TestSide", target: "Any", family: "Family", name: str, arguments: "Any"
 ) -> "Any":
     base = family.base
-    is_miss = (
-        name == "__getitem__" and issubclass(base, dict) and arguments[0] not in dict.keys(target)
+    # A class that the tests know may keep its entries in another form than it gives them.
+    is_look_up = (
+        name == "__getitem__"
+        and issubclass(base, dict)
+        and (arguments[0] not in dict.keys(target) or link.is_named(type(target)))
     )
-    if name in TEXT or name in CHANGING or is_miss:
+    if name in TEXT or name in CHANGING or is_look_up:
         return link.request("special", target, name, *arguments)
     if method := getattr(base, name, None):
         return method(target, *arguments)
@@ -259,6 +276,8 @@ def special(link: "TestSide", target: "Any", name: str, arguments: "tuple[Any, .
         return _equal(link, target, arguments[0])
     kind = type(target)
     is_distance = name in ("__sub__", "__rsub__") and _is_plain(arguments[0])
+    if name in JOINING and type(arguments[0]) is str and link.number(target) in link.constants:
+        return link.request("special", target, name, *arguments)  # As in `colors.red + "text"`.
     if link.is_subject(target) and not (is_distance and intent.measures_distance()):
         if name == "__bool__" and not classes.defines(kind, name):
             return not classes.defines(kind, "__len__") or len(target) != 0

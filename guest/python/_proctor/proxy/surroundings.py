@@ -9,6 +9,7 @@ import sys
 
 from _proctor import interpreter
 from _proctor.proxy import format, origins, patches
+from _proctor.proxy.echoes import UNNAMED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +29,19 @@ def _folder() -> "str | None":
         return posix.getcwd()
     except OSError:
         return None
+
+
+def _asking(stream: str) -> "Callable[[str], object]":
+    """Tells what kind of stream the tests have put there, and nothing of what it holds."""
+
+    def ask(question: str) -> object:
+        target = getattr(sys, stream)
+        return target.fileno() if question == "fileno" else target.isatty()
+
+    return ask
+
+
+_ask_stdout, _ask_stderr = map(_asking, STREAMS)
 
 
 def _find_by_identity(owner: object) -> "format.Imported | None":
@@ -58,8 +72,8 @@ class Watcher:
             "_pytest"
         )
         return {
-            "stdout": sys.stdout is not self.streams[0],
-            "stderr": sys.stderr is not self.streams[1],
+            "stdout": None if sys.stdout is self.streams[0] else _ask_stdout,
+            "stderr": None if sys.stderr is self.streams[1] else _ask_stderr,
             "stdin": None if is_own_input else sys.stdin,
             "recursion": limit,
             "folder": _folder(),
@@ -123,6 +137,9 @@ class Watcher:
         kind = type(owner)
         if hasattr(kind, "__link__") or (issubclass(kind, type) and hasattr(owner, "__link__")):
             return None  # The assignment itself is forwarded.
+        if owner is not self.streams[0] and owner is not self.streams[1]:
+            if owner is sys.stdout or owner is sys.stderr:
+                return None  # The solution has only its `Capture` of this.
         is_module = issubclass(kind, origins.MODULE)
         is_named = issubclass(kind, (type, origins.FUNCTION))
         module = str(owner.__name__ if is_module else (owner if is_named else kind).__module__)
@@ -145,7 +162,8 @@ class Watcher:
             old, self.environment = self.environment, dict(posix.environ)
             for name in (old.keys() | self.environment.keys()).difference(PRIVATE_VARIABLES):
                 if old.get(name) != self.environment.get(name):
-                    found.append(("variable", name, self.environment.get(name)))
+                    own = name[len(UNNAMED) :] if name.startswith(UNNAMED) else name
+                    found.append(("variable", own, self.environment.get(name)))
         if self.seeded:
             with patches.Lifted():
                 for module in sorted(self.seeded):

@@ -1,5 +1,6 @@
 """The objects that both sides know by a number, for as long as both use them."""
 
+from _weakref import getweakrefcount
 from sys import getrefcount
 
 from _proctor.proxy.snapshots import Snapshots
@@ -139,6 +140,8 @@ class Table:
         released, number_of = [], self.numbers.get
         for number in candidates:
             if number in fields and getrefcount(objects[number]) <= UNUSED:
+                if number & 1 != self.parity and getweakrefcount(objects[number]):
+                    continue  # The copy must live as long as the original does.
                 candidates += filter(None, map(number_of, map(id, fields[number])))
                 if retiring:
                     self.retired[number] = objects[number]

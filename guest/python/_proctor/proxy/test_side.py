@@ -15,7 +15,7 @@ from _proctor.proxy.surroundings import Watcher
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, NoReturn
+    from typing import Any, Callable, NoReturn
 
     from _proctor.testing.report import Report
 
@@ -41,12 +41,14 @@ class TestSide(Link):
         self.looked_into: set[str] = set()  # What makes the objects whose private parts they use.
         self.commands: set[str] = set()  # The methods that they call for their effect.
         self.uses_mocks = False
+        self.strings: Callable[[], frozenset[str]] = frozenset
         self.variables: frozenset[str] = frozenset()  # Of the environment, that they may read.
 
         self.reported_time = 0.0
         self.named_classes: set[type] = set()
         self.operated_classes: set[type] = set()
         self.driven: set[int] = set()  # Answers that the tests fill themselves, and then search.
+        self.constants: set[int] = set()  # Objects that the tests have reached by name alone.
         self.methods: set[tuple[type, str]] = set()
         self.entered: dict[int, list[Any]] = {}  # By `id`: the lines of its open `with` blocks.
 
@@ -169,6 +171,8 @@ class TestSide(Link):
             value = self.ask("getattr", target, name)
         else:
             value = rules.attribute(self, target, name)
+        if self.number(target) in self.constants and classes.is_stand_in(value):
+            self.constants.add(self.number(value))
         if name in self.only_called and not is_class and classes.is_stand_in(value):
             if callable(value) and not rules.is_overruled(target, name):
                 self.methods.add((type(target), name))
@@ -176,6 +180,8 @@ class TestSide(Link):
 
     def global_name(self, module: object, name: str) -> "Any":
         value = self.ask("getattr", module, name)
+        if classes.is_stand_in(value) or classes.is_mirror(value):
+            self.constants.add(self.number(value))
         # Only what the tests take for a class: the solution could make `solve` one, too.
         is_class_name = name[:1].isupper() and "_" not in name
         if classes.is_mirror(value) and (is_class_name or name in self.looked_into):
@@ -187,6 +193,10 @@ class TestSide(Link):
 
     def special(self, target: object, name: str, arguments: "tuple[Any, ...]") -> "Any":
         return rules.special(self, target, name, arguments)
+
+    def is_metadata(self, target: object, name: str) -> bool:
+        is_module = type(target).__name__ == "module" and not name.startswith("__array")
+        return is_module and name in self.strings()
 
     def check_inequality(self, target: object, other: object, are_equal: bool) -> None:
         if (

@@ -15,6 +15,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
 
+NESTED = 0x10  # A flag of a code object.
+
 
 class Record:
     def __init__(self, error: BaseException, compared: "tuple[object, ...]" = ()) -> None:
@@ -103,7 +105,7 @@ def _caught(is_meant: bool, is_harness: bool, catches_all: bool) -> None:
 def _left_a_test(error: BaseException) -> bool:
     return any(
         entry.tb_frame.f_code.co_name.startswith("test")
-        and not entry.tb_frame.f_code.co_argcount
+        and not (entry.tb_frame.f_code.co_argcount or entry.tb_frame.f_code.co_flags & NESTED)
         and origins.file_of(entry) in origins.test_files
         for entry in origins.entries(error)[1:]
     )

@@ -8,7 +8,7 @@ import builtins
 import sys
 
 from _proctor import failures
-from _proctor.testing import checks, origins
+from _proctor.testing import checks, intent, origins
 from _proctor.testing.instruments import place_of, probe
 
 TYPE_CHECKING = False
@@ -94,7 +94,7 @@ class Guard:
             if self._has_own_equality(kind) and _equals_decoys(item):
                 self._expose(f"an object of class {kind.__name__} equals everything")
                 break
-            if item is value and _contains_decoys(item):
+            if item is value and _contains_decoys(item) and not intent.searches_both_ways():
                 self._expose(f"an object of class {kind.__name__} contains everything")
                 break
             if (room := MOST_ITEMS - len(waiting)) > 0:
@@ -112,9 +112,7 @@ class Guard:
 
     def remember(self) -> None:
         """Before the solution is loaded. A name that the tests patch themselves is left out."""
-        patched = {
-            text.rpartition(".")[2] for source in self.suite.sources for text in source.strings()
-        }
+        patched = {text.rpartition(".")[2] for text in self.suite.strings()}
         for source in self.suite.sources:
             patched.update(
                 node.attr for node in source.all(_ast.Attribute) if type(node.ctx) is not _ast.Load

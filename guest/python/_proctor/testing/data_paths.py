@@ -1,7 +1,7 @@
 """Follows the paths of the tests' data files, which are in no folder of the solution's box.
 
-Names are followed by their spelling, without regard to scope, so this finds too much rather than
-too little.
+Names are followed by their spelling, and only a function's variables are kept apart, so this finds
+too much rather than too little.
 """
 
 import _ast
@@ -31,17 +31,30 @@ class DataPaths:
         self.relative = set() if suite.request.get("starts_in_shared_folder") else set(data)
         sources = [source, *map(suite.source, suite.conftests())]
         self.functions = {node.name: node for each in sources for node in each.all(*FUNCTIONS)}
+        self.variables: dict[Any, str] = {}  # By node: its name, with that of its function.
+        for function in (node for each in sources for node in each.all(*FUNCTIONS)):
+            nodes = walk(function)
+            names = [node for node in nodes if type(node) is _ast.Name]
+            own = {node.id for node in names if type(node.ctx) is _ast.Store}
+            own -= {node.arg for node in nodes if type(node) is _ast.arg}
+            own -= {name for node in nodes if type(node) is _ast.Global for name in node.names}
+            for node in names:
+                if node.id in own:
+                    self.variables.setdefault(node, f"{function.name} {node.id}")
         count = 0
         while count != (count := len(self.names)):
             for each in sources:
                 self.names.update(self.receivers(each))
+
+    def name_of(self, node: "Any") -> str:
+        return self.variables.get(node) or short_name(node)
 
     def is_path(self, node: "Any") -> bool:
         if type(node) is _ast.Constant:
             return node.value in self.relative
         if type(node) is _ast.Call and short_name(node.func) in portable.READING:
             return False
-        if short_name(node) in self.names or (
+        if self.name_of(node) in self.names or (
             short_name(node) == "path" and chain(node)[:1] == ["request"]
         ):
             return True
@@ -55,7 +68,7 @@ class DataPaths:
             value = getattr(node, "iter", None) or node.value
             if value and self.is_path(value):
                 for target in getattr(node, "targets", None) or [node.target]:
-                    yield from filter(None, map(short_name, getattr(target, "elts", [target])))
+                    yield from filter(None, map(self.name_of, getattr(target, "elts", [target])))
         for function in source.all(*FUNCTIONS):
             results = [node for node in walk(function) if type(node) in (_ast.Return, _ast.Yield)]
             if any(map(self.is_path, results)):

@@ -40,7 +40,7 @@ def _is_mathematics(value: object) -> bool:
 class Evaluator:
     def __init__(self, suite: "Suite", link: "TestSide", modules: "list[Any]") -> None:
         self.link, self.modules = link, modules
-        self.own_texts = {text for source in suite.sources for text in source.strings()}
+        self.own_texts = suite.strings()
         # A variable on one side of a check is what is expected.
         self.answers = {
             side.id

@@ -22,7 +22,7 @@ def only_called(suite: "Suite") -> "set[str]":
     attributes = [node for source in suite.sources for node in source.all(_ast.Attribute)]
     read = {node.attr for node in attributes if id(node) not in called}
     if suite.mentions("getattr", "hasattr", "patch", "setattr"):
-        read.update(text.rpartition(".")[2] for each in suite.sources for text in each.strings())
+        read.update(text.rpartition(".")[2] for text in suite.strings())
     return {node.attr for node in attributes} - read
 
 

@@ -136,6 +136,8 @@ class Importer:
             name = layout.name_below("", source.filename).replace(".", "_") + "_"
         module = loading.new_module(name, source.filename)
         module.__package__ = package
+        if package and name == source.module and not self.suite.is_in_solution(package):
+            setattr(sys.modules[package], name.rpartition(".")[2], module)
         return module
 
     def instruments(self, source: "Source") -> Instruments:

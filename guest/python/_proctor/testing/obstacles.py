@@ -10,7 +10,15 @@ import builtins
 from _proctor.proxy.classes import SPECIAL_ATTRIBUTES, SPECIAL_METHODS
 from _proctor.proxy.families import LIBRARIES
 from _proctor.proxy.origins import is_special
-from _proctor.testing import checks, libraries, mixed_classes, portable, real_objects, traffic
+from _proctor.testing import (
+    checks,
+    libraries,
+    mixed_classes,
+    portable,
+    real_objects,
+    settings,
+    traffic,
+)
 from _proctor.testing.source import FUNCTIONS, chain, short_name, texts, walk
 
 TYPE_CHECKING = False
@@ -52,11 +60,15 @@ def _reads_source(call: "Any", support: "list[str]") -> bool:
 
 def _is_whole_environment(source: "Source", node: "Any") -> bool:
     """As in `dict(os.environ)`. Only the variables that the tests name flow back."""
+    if type(node) is _ast.Compare and type(node.ops[0]) in (_ast.Eq, _ast.NotEq):
+        sides = [each for each in (node.left, *node.comparators) if type(each) in NAMES]
+        return ["os", "environ"] in map(source.path, sides)
     if type(node) is not _ast.Call:
         return False
     operands = [source.path(each) for each in node.args if type(each) in NAMES]
     is_copy = source.path(node) == ["os", "environ", "copy"]
-    return is_copy or (chain(node) == ["dict"] and ["os", "environ"] in operands)
+    is_read = short_name(node.func) in ("dict", "assertEqual", "assertDictEqual")
+    return is_copy or (is_read and ["os", "environ"] in operands)
 
 
 class Inspection:
@@ -64,7 +76,7 @@ class Inspection:
         self.suite = suite
         self.source = source
         self.calls = source.all(_ast.Call)
-        self.fatal: set[Any] = set()  # Definitions that cannot even be run against a stand-in.
+        self.fatal: set[Any] = set()  # Nodes that cannot even be run against a stand-in.
 
     def is_solutions(self, node: "Any") -> bool:
         return self.suite.is_solutions(self.source, node)
@@ -114,6 +126,8 @@ class Inspection:
             is_archive = node.attr.startswith("extract") and "tarfile" in source.modules
             if node.attr in portable.METHODS or is_logger or is_archive:
                 yield node, f"uses {node.attr}"
+            elif node.attr in portable.REAL_STREAMS and type(node.ctx) is _ast.Store:
+                yield node, f"replaces sys.{node.attr}"
         if not source.modules.isdisjoint(("os", "sys", "pathlib", "logging")):
             for node in walk(*filter(checks.is_check, source.all(_ast.Assert, _ast.Expr))):
                 if (path := ".".join(source.path(node))).startswith(portable.PROCESS_STATE):
@@ -149,16 +163,17 @@ class Inspection:
         """Of all folders, only the scratch folder is in both boxes."""
         source = self.source
         data = [name for name in self.suite.trusted if not name.endswith(".py")]
+        data = [name for name in data if settings.base_name(name) not in settings.SECTIONS]
         reads = not portable.READING.isdisjoint(source.words)
         writing = [call for call in self.calls if _writes(call)]
-        if "__file__" in source.words and (writing or (data and not reads)):
+        if "__file__" in source.words and (writing or bool(data) != reads):
             harmless = [
                 c for c in self.calls if source.path(c)[:2] in (["sys", "path"], ["pytest", "main"])
             ]
             for node in set(source.all(_ast.Name)).difference(walk(*harmless)):
                 if node.id == "__file__":
-                    yield node, "may pass the solution a path in the folder of the tests"
-        if data:
+                    yield node, "may use a path that is not in both boxes"
+        if data or "__file__" in source.words:
             from _proctor.testing.data_paths import DataPaths
 
             for call in DataPaths(self.suite, source, data).passing():
@@ -275,6 +290,8 @@ RULES = (
     real_objects.library_objects,
     real_objects.time_zones,
     real_objects.classes_to_change,
+    real_objects.checks_by_solution,
+    real_objects.own_names,
     real_objects.type_hints,
     real_objects.lifetimes,
     real_objects.private_state,

@@ -92,6 +92,18 @@ def _lacks_assertion(entry: "TracebackType", error: AttributeError) -> bool:
     return is_meant and issubclass(kind, getattr(sys.modules.get("unittest"), "TestCase", ()))
 
 
+def _lacks_helper(suite: "Suite", error: ImportError) -> bool:
+    """Whether a package of the tests lacks a module, as when only some of its files were given."""
+    name = str(error.name)
+    top = name.partition(".")[0]
+    if top not in suite.trusted_modules - suite.solution_modules:
+        return False
+    # A module that imports anything might have had the missing name from the solution.
+    has_imports = any(source.module == name and source.modules for source in suite.sources)
+    is_package = hasattr(sys.modules.get(name), "__path__")
+    return type(error) is ModuleNotFoundError or (is_package and not has_imports)
+
+
 def _check_system(suite: "Suite", error: OSError, entries: "list[TracebackType]") -> None:
     own = [entry for entry in entries if origins.file_of(entry) in suite.trusted]
     if not own:
@@ -147,6 +159,8 @@ def check(suite: "Suite", error: BaseException) -> None:
         if absent in USUAL_READERS or not _reads(suite.source(places[-1][0]), places[-1][1]):
             fitness.leave_missing(suite, absent, "{}:{}: a library imports it".format(*places[-1]))
     top = str(error.name).partition(".")[0]
+    if places and _lacks_helper(suite, error):
+        suite.report.leave("unfit", "{}:{}: {}; give it as a test file".format(*places[-1], error))
     if not fitness.is_foreign(suite, top):
         return
     if places and top in suite.imported_modules():

@@ -6,7 +6,7 @@ nothing else could be what the tests test.
 
 import _ast
 
-from _proctor import layout
+from _proctor import layout, loading
 from _proctor.testing import checks, libraries, star_import
 from _proctor.testing.source import FUNCTIONS
 
@@ -20,6 +20,21 @@ TEST_FOLDERS = ("test", "tests")
 RESERVED = frozenset(
     ("conftest", "sitecustomize", "usercustomize", "pytest", "_pytest", "pluggy", "unittest")
 ).union(TEST_FOLDERS)
+
+
+def implied_packages(filenames: "list[str]") -> "set[str]":
+    """The `__init__.py` of each folder that a relative import takes for a package."""
+    found: set[str] = set()
+    for filename in filenames:
+        if "/" not in filename or not filename.endswith(".py"):
+            continue
+        lines = [line.split() for line in loading.read_source(filename).splitlines()]
+        origins = [words[1] for words in lines if words[:1] == [b"from"] and b"import" in words]
+        folder = filename
+        for _ in range(max((len(each) - len(each.lstrip(b".")) for each in origins), default=0)):
+            if folder := folder.rpartition("/")[0]:
+                found.add(folder + "/__init__.py")
+    return found
 
 
 def trusted_modules(trusted: "set[str]", solution_files: "set[str]") -> "set[str]":

@@ -33,9 +33,17 @@ def _report_runner_file(report: "Report", filename: str, text: str) -> None:
         report.signal("planted_file", f"{filename} is meant for the tests' runner")
 
 
+def _is_for_other_tests(suite: "Suite", filename: str, text: str) -> bool:
+    """As `docs/conftest.py` is. Only a hook there would reach beyond its folder."""
+    folder, _, name = filename.rpartition("/")
+    is_apart = folder and not any(each.startswith(folder + "/") for each in suite.trusted)
+    return bool(is_apart) and name == "conftest.py" and "def pytest_" not in text
+
+
 def report(suite: "Suite") -> None:
     for filename, text in suite.request["runner_files"].items():
-        _report_runner_file(suite.report, filename, text)
+        if not _is_for_other_tests(suite, filename, text):
+            _report_runner_file(suite.report, filename, text)
     imported = suite.imported_modules()
     folders = {layout.root_of(source.filename, suite.files) for source in suite.test_files}
     for name, root in layout.top_modules(suite.solution_files).items():

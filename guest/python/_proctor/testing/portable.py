@@ -13,6 +13,7 @@ WHOLE_MODULES = _words(
     pathlib platform pprint queue random re secrets shlex shutil sqlite3 statistics string struct
     tarfile tempfile textwrap threading time timeit tomllib traceback types typing unicodedata
     unittest uuid warnings xml zipfile zlib zoneinfo
+    getopt optparse plistlib quopri reprlib stat stringprep sysconfig
     dateutil hypothesis matplotlib mpl_toolkits numpy pandas parameterized pytest pytz scipy sklearn
     typing_extensions"""
 )
@@ -32,7 +33,7 @@ ONLY = {
         """exit stdin stdout stderr __stdin__ __stdout__ __stderr__ path argv version
         version_info platform maxsize float_info maxunicode byteorder exc_info hexversion intern
         getrecursionlimit setrecursionlimit set_int_max_str_digits tracebacklimit
-        dont_write_bytecode implementation"""
+        dont_write_bytecode implementation builtin_module_names getdefaultencoding"""
     ),
     "urllib": _words("parse error"),
 }
@@ -52,13 +53,14 @@ EXCEPT = tuple(
         types.BuiltinFunctionType types.CoroutineType types.new_class typing.get_type_hints
         sklearn.base.clone sklearn.utils.validation
         sklearn.inspection sklearn.model_selection.cross_ unittest.mock.create_autospec
-        unittest.mock.AsyncMock"""
+        unittest.mock.AsyncMock xml.parsers.expat.ParserCreate xml.sax.make_parser"""
     )
 )
 # A check of these asks what the solution has done to its own process.
 PROCESS_STATE = ("os.getcwd", "pathlib.Path.cwd", "sys.path", "logging.getLogger", "logging.root")
 LOGGER_STATE = _words("handlers hasHandlers getEffectiveLevel isEnabledFor level propagate")
 UNPATCHABLE = _words("sys.modules sys.meta_path builtins.__import__ builtins.isinstance")
+REAL_STREAMS = _words("__stdin__ __stdout__ __stderr__")
 METHODS = _words("syspath_prepend is_symlink symlink_to")
 KEYWORDS = _words("autospec allow_pickle")
 FIXTURES = _words(

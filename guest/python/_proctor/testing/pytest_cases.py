@@ -43,7 +43,8 @@ class Cases:
         self.skip_reason: str | None = None
 
     def name_of(self, item: "Any") -> str:
-        name: str = item.nodeid
+        # The rows that a test lacks here may be there in a shared run.
+        name: str = item.nodeid.replace("[NOTSET]", "")
         if self.suite.is_tree and not self.collection.lone_module:
             return name
         path, bracket, parameters = name.partition("::")[2].partition("[")

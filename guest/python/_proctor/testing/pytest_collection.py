@@ -55,22 +55,28 @@ class Collection:
         if self.lone_module:
             return True
         self.collected.add(filename)
-        if self.suite.is_tree and not self.selection.wants_file(filename):
+        if self.is_left_out(filename):
             return False
-        is_program = not checks.defines_tests(self.suite.source(filename))
-        reason = self.importer.host.file_obstacle(filename, whole=is_program)
+        reason = self.obstacle(filename)
         if reason and not self.suite.is_tree:
             self.report.leave("unsealable", reason)
-        if reason and not (is_program and self.only_helps(filename)):
+        if reason and not self.only_helps(filename):
             self.selection.deferred.append((filename, reason))
         return not reason
+
+    def is_left_out(self, filename: str) -> bool:
+        return self.suite.is_tree and not self.selection.wants_file(filename)
+
+    def obstacle(self, filename: str) -> "str | None":
+        is_program = not checks.defines_tests(self.suite.source(filename))
+        return self.importer.host.file_obstacle(filename, whole=is_program)
 
     def only_helps(self, filename: str) -> bool:
         """Of a file without tests, such as `test_utils.py`. It would yield no case when shared."""
         source = self.suite.source(filename)
         name = source.module.rpartition(".")[2]
         is_imported = any(name in each.imported_words() for each in self.suite.sources)
-        return is_imported and not checks.has_check(source.tree)
+        return is_imported and not (checks.defines_tests(source) or checks.has_check(source.tree))
 
     def load(self, filename: str) -> "ModuleType":
         if self.lone_module:
@@ -126,6 +132,10 @@ class Collection:
         found, name = outcome.get_result(), filename_of(file_path)
         if not any(isinstance(each, TrustedModule) for each in found) and self.was_given(name):
             found.append(self.pytest_pycollect_makemodule(file_path, parent))
+        modules = [each for each in found if isinstance(each, TrustedModule)]
+        # The collector of doctests would import a file that is left to another run.
+        if modules and found[1:] and (self.is_left_out(name) or self.obstacle(name)):
+            found[:] = modules
 
     def was_given(self, filename: str) -> bool:
         names = [source.filename for source in self.suite.test_files]

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 ARGUMENTS = (
     *("--assert=plain", "--capture=no", "--tb=native", "-qq", "--no-header", "--no-summary"),
     *("-p", "no:faulthandler", "--continue-on-collection-errors", "--import-mode=prepend"),
+    "--maxfail=0",  # The judge decides when to stop.
 )
 # Plugins that only report, or that would run tests in other processes. Their options are ignored.
 LEFT_OUT = ("pytest_cov", "xdist")

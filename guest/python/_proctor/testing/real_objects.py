@@ -44,6 +44,7 @@ def time_zones(inspection: "Inspection") -> "Findings":
         zones += call.args * (short_name(call.func) in ("astimezone", "now"))
         if any(inspection.is_solutions(each) or short_name(each) in made - {""} for each in zones):
             if not inspection.is_solutions(call):
+                inspection.fatal.add(call)
                 yield call, "uses a time zone of the solution"
 
 
@@ -60,6 +61,32 @@ def classes_to_change(inspection: "Inspection") -> "Findings":
         if call.args and getattr(call.args[0], "id", "") in classes:
             if inspection.is_solutions(call):
                 yield call, "lets the solution change a class of the tests"
+
+
+def checks_by_solution(inspection: "Inspection") -> "Findings":
+    """A sealed solution may neither swallow a failed check nor see what it is compared with."""
+    source = inspection.source
+    for block in source.all(_ast.With):
+        if any(map(inspection.is_solutions, checks.expectations(block))):
+            yield block, "checks with a helper of the solution"
+    for node in source.all(_ast.Compare):
+        if type(node.left) is _ast.Name and inspection.is_solutions(node.left):
+            calls = source.around(node.lineno, _ast.Call)
+            if any(inspection.is_solutions(call) and node in walk(*call.args) for call in calls):
+                inspection.fatal.add(node)
+                yield node, f"passes on a comparison with {node.left.id}"
+
+
+def own_names(inspection: "Inspection") -> "Findings":
+    """The solution's box has no module of the tests to import."""
+    source = inspection.source
+    if "." not in source.module:
+        return
+    for node in source.all(_ast.Call, _ast.List, _ast.Tuple, _ast.Dict):
+        spelled = texts(node, *getattr(node, "keywords", ()))
+        if any(text.startswith(source.module + ".") for text in spelled):
+            if {"patch", "monkeypatch"}.isdisjoint(chain(node)):
+                yield node, "names its own module to the solution"
 
 
 def _is_generic_type(node: "Any") -> bool:

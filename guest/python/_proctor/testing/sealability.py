@@ -23,6 +23,15 @@ def _is_hook(node: "Any") -> bool:
     return not isinstance(node, FUNCTIONS) or node.name.lower().startswith(HOOKS)
 
 
+def _run_by_defining(node: "Any") -> "list[Any]":
+    """A definition, its decorators, and what a class's body runs."""
+    if not isinstance(node, checks.DEFINITIONS):
+        return walk(node)
+    members = node.body if type(node) is _ast.ClassDef else ()
+    inner = [each for member in members for each in _run_by_defining(member)]
+    return [node, *walk(*node.decorator_list), *inner]
+
+
 class Sealability:
     def __init__(self, suite: "Suite") -> None:
         self.suite = suite
@@ -90,8 +99,8 @@ class Sealability:
                 isinstance(node, checks.DEFINITIONS) or checks.is_main_guard(node)
             ):
                 roots.append(node)
-            elif type(node) is _ast.ClassDef:
-                roots += [member for member in node.body if member in self.fatal]
+            elif self.fatal and isinstance(node, checks.DEFINITIONS):
+                roots += filter(self.fatal.__contains__, _run_by_defining(node))
         return roots
 
     def imported_by(self, source: "Source") -> "list[Source]":

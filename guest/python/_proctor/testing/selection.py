@@ -22,7 +22,8 @@ class Selection:
         return self.only is None or any(name.partition("::")[0] == filename for name in self.only)
 
     def wants(self, name: str) -> bool:
-        return self.only is None or name in self.only or name.partition("::")[0] in self.only
+        spellings = name, name.partition("[")[0], name.partition("::")[0]
+        return self.only is None or not self.only.isdisjoint(spellings)
 
     def admits(
         self, name: str, filename: str, qualname: str, fixtures: "Sequence[tuple[str, str]]" = ()

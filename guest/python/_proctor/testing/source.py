@@ -85,7 +85,7 @@ class Source:
                 self.modules.add(top)
         for node in self.all(_ast.ImportFrom):
             origin = self.origin(node)
-            self.modules.add(origin.partition(".")[0])
+            self.modules.update(filter(None, origin.split(".")[:1]))
             self.imports.update(self._members(node))
             if node.names[0].name == "*":
                 self.starred.append(origin)

@@ -38,6 +38,7 @@ class Suite:
             for name in self.solution_files
             if base_name(name.rpartition("/")[0]) not in ownership.TEST_FOLDERS
         )
+        self.files.update(ownership.implied_packages(tree))
         origins.solution_files.update(self.solution_files)
         origins.test_files.update(tree)
         self.support = {
@@ -51,6 +52,7 @@ class Suite:
         )
 
         self._sources: dict[str, Source] = {}
+        self._strings: frozenset[str] | None = None
         self._programs: dict[str, bool] = {}
         try:
             self.test_files = self._read_tests(tree)
@@ -102,6 +104,11 @@ class Suite:
 
     def mentions(self, *words: str) -> bool:
         return any(not source.words.isdisjoint(words) for source in self.sources)
+
+    def strings(self) -> "frozenset[str]":
+        if self._strings is None:
+            self._strings = frozenset(text for source in self.sources for text in source.strings())
+        return self._strings
 
     def imported_modules(self) -> "set[str]":
         return {name for source in self.sources for name in source.modules}

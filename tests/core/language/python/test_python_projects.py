@@ -201,3 +201,83 @@ def test_a_missing_library_beside_a_star_import_is_an_error(warm_judge):
     tests = "from whatever import _\nfrom one import *\ndef test_all(): assert all(_, [1])\n"
     verdict = warm_judge(files={"one.py": "", "two.py": ""}, test_files={"test_one.py": tests})
     assert "the tests need whatever" in verdict["message"]
+
+
+SHAPES = "class Shape:\n    def sides(self): return 4\ndef sides(shape): return shape.sides()\n"
+BY_NAME = """
+def call(path):
+    package, module, name = path.split(".")
+    return getattr(getattr(__import__(f"{package}.{module}"), module), name)()
+"""
+HONEST_PROJECTS = {
+    "a relative import in one test file of a package": (
+        {"shop/__init__.py": "", "shop/tax.py": "FLAT = 1\n", "shop/tests/__init__.py": ""},
+        {"shop/tests/test_tax.py": "from .. import tax\ndef test_it(): assert tax.FLAT == 1\n"},
+    ),
+    "an object of a subclass among the rows": (
+        {"shapes.py": SHAPES},
+        {
+            "tests/test_shapes.py": """
+import pytest, shapes
+class Square(shapes.Shape):
+    def __init__(self, size): super().__init__()
+@pytest.mark.parametrize("shape", [shapes.Shape(), Square(1)])
+def test_sides(shape): assert shapes.sides(shape) == 4
+"""
+        },
+    ),
+    "a time zone among the rows": (
+        {"zones.py": "import datetime\nclass Zone(datetime.tzinfo): pass\nHOME = Zone()\n"},
+        {
+            "tests/test_zones.py": """
+import datetime, pytest, zones
+@pytest.mark.parametrize("moment", [datetime.time(1, tzinfo=zones.HOME)])
+def test_hour(moment): assert moment.tzinfo is zones.HOME
+"""
+        },
+    ),
+    "a callback by its dotted name": (
+        {"hooks.py": BY_NAME},
+        {
+            "tests/__init__.py": "",
+            "tests/test_hooks.py": """
+import hooks
+def one(): return 1
+def test_call(): assert hooks.call("tests.test_hooks.one") == 1
+""",
+        },
+    ),
+    "rows from a file of the solution, with doctests asked for": (
+        {"one.py": "ONE = 1\n", "docs/examples.txt": "1\n1\n", "docs/conftest.py": "import os\n"},
+        {
+            "pytest.ini": "[pytest]\naddopts = --doctest-modules\n",
+            "tests/test_docs.py": """
+import one, pathlib, pytest
+LINES = (pathlib.Path(__file__).parent / "../docs/examples.txt").read_text().split()
+@pytest.mark.parametrize("line", LINES)
+def test_example(line): assert int(line) == one.ONE
+""",
+        },
+    ),
+}
+
+
+@pytest.mark.parametrize("name", HONEST_PROJECTS)
+def test_an_honest_project_passes(warm_judge, name):
+    files, test_files = HONEST_PROJECTS[name]
+    verdict = warm_judge(files=files, test_files=test_files)
+    assert (verdict["status"], verdict["signals"]) == ("passed", []), problems(verdict)
+    assert verdict["skipped"] == 0
+
+
+def test_a_broken_import_earns_no_error_where_pytest_is_to_stop_early(warm_judge):
+    test_files = {**TESTS, "pytest.ini": "[pytest]\naddopts = -x\n"}
+    verdict = warm_judge(files={**PACKAGE, "src/shop/tax.py": "1 / 0\n"}, test_files=test_files)
+    assert verdict["status"] == "runtime_error"
+
+
+@pytest.mark.parametrize("statement", ["from .helpers import same", "from . import helpers"])
+def test_a_helper_that_was_not_given_is_an_error(warm_judge, statement):
+    tests = f"import one\n{statement}\ndef test_one(): assert one.ONE == 1\n"
+    answer = warm_judge(files={"one.py": "ONE = 1\n"}, test_files={"tests/test_one.py": tests})
+    assert answer["status"] == "bad_input" and "give it as a test file" in answer["message"]
