@@ -15,6 +15,7 @@ else:
 IN_BATCH = b"PROCTOR_BATCH" in posix.environ
 WORK_FOLDER = posix.getcwd()
 GENERATORS = ("random", "numpy.random")
+HAS_DIGIT_LIMIT = hasattr(sys, "get_int_max_str_digits")
 
 _seed = 0
 _actions: "dict[str, list[Callable[[Any], None]]]" = {}
@@ -62,6 +63,22 @@ def when_imported(name: str, action: "Callable[[Any], None]") -> None:
         _actions.setdefault(name, []).append(action)
 
 
+def int_digits() -> int:
+    """How long an integer may be as text. 0 is no limit, as in a Python that knows none."""
+    return sys.get_int_max_str_digits() if HAS_DIGIT_LIMIT else 0
+
+
+def limit_int_digits(limit: int) -> None:
+    if HAS_DIGIT_LIMIT:
+        sys.set_int_max_str_digits(limit)
+
+
+def _help(*topics: object) -> None:
+    import pydoc
+
+    pydoc.help(*topics)
+
+
 def _seed_generator(module: "Any") -> None:
     module.seed(_seed)
 
@@ -81,6 +98,7 @@ def prepare() -> None:
     if posix.environ.pop(b"LD_BIND_NOW", None):
         posix.unsetenv("LD_BIND_NOW")
     builtins.exit = builtins.quit = _exit  # type: ignore[assignment]
+    builtins.help = _help  # type: ignore[assignment]
     for name in GENERATORS:
         when_imported(name, _seed_generator)
     if b"PROCTOR_NO_SHM" in posix.environ:

@@ -49,6 +49,9 @@ class SealedHost(Host):
     def pair(self, classes: "dict[str, type]") -> None:
         self.link.pair(classes)
 
+    def after_test(self) -> None:
+        self.link.table.is_between_tests = True
+
     def file_obstacle(self, filename: str, whole: bool = False) -> "str | None":
         return self.sealability.of_file(filename, whole)
 

@@ -54,12 +54,16 @@ Event listen(const Trial& trial, sandbox::Supervisor& supervisor, TestReport& re
   Event event = Event::frame;
   while (report.ending == Ending::none && (event = supervisor.next()) == Event::frame) {
     report.hear(supervisor.frame());
+    if (report.is_preparing) supervisor.excuse(trial.settings.timeout * most_limits);
     // The solution's end of the link costs as much as the tests' end, which alone is believed.
     if (excuses_overhead) supervisor.excuse(2 * std::exchange(report.overhead, {}));
     if (std::exchange(report.restarts_clock, false) &&
         Clock::now() - began < trial.settings.timeout * most_limits) {
       supervisor.restart_clock();
     }
+  }
+  if (event == Event::time_limit && report.is_preparing) {
+    throw JudgeError("the tests take too long to read; give a longer timeout");
   }
   if (report.ending == Ending::own_exit) event = supervisor.next();
   return event;

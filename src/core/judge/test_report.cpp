@@ -47,6 +47,9 @@ void TestReport::take(const Value& event) {
     restarts_clock = resumable_;
   } else if (kind == "ready") {
     restarts_clock = !std::exchange(ready_, true);
+    is_preparing = false;
+  } else if (kind == "preparing") {
+    is_preparing = !ready_;
   } else if (kind == "overhead") {
     overhead += std::chrono::milliseconds(std::max<std::int64_t>(0, event.at(2).integer()));
   } else if (kind == "namesakes") {

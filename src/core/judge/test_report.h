@@ -47,6 +47,7 @@ class TestReport {
   std::vector<Deferral> deferred;
   bool has_namesakes = false;   ///< The solution defines names that were taken from a library.
   bool restarts_clock = false;  ///< Set by an event after which the time limit begins anew.
+  bool is_preparing = false;    ///< The driver has not yet come to the solution.
   Seconds overhead{};           ///< Of the link to a sealed solution, since this was last read.
 
  private:

@@ -48,6 +48,10 @@ INTERFACES = {
     "_collections_abc": "_collections_abc",
     "numbers": "numbers",
 }
+REGISTRIES = (
+    *(("_collections_abc", m + n) for n in ("Mapping", "Sequence", "Set") for m in ("", "Mutable")),
+    *(("numbers", name) for name in ("Number", "Complex", "Real", "Rational", "Integral")),
+)
 
 
 def is_mirror(value: object) -> bool:
@@ -77,9 +81,8 @@ def get_attribute(self: object, name: str) -> "Any":
 
 
 def _set_attribute(self: "Any", name: str, value: object) -> None:
-    is_local = is_special(name) and not (
-        name in RENAMING and link_of(self).trusted and callable(self)
-    )
+    has_names = callable(self) if link_of(self).trusted else type(self).__name__ == "function"
+    is_local = is_special(name) and not (name in RENAMING and has_names)
     if is_local or link_of(self).coder == get_ident():
         base: Any = type if is_mirror(self) else object
         (BaseException if isinstance(self, BaseException) else base).__setattr__(self, name, value)
@@ -252,7 +255,8 @@ class Mirror(type):
     def __subclasscheck__(cls, kind: type) -> bool:
         if type.__subclasscheck__(cls, kind):
             return True
-        return bool(cls.__checks__) and link_of(cls).ask("issubclass", kind, cls) is True
+        may_ask = cls.__checks__ and link_of(cls).coder != get_ident()
+        return bool(may_ask) and link_of(cls).ask("issubclass", kind, cls) is True
 
 
 class EnumMirror(Mirror):
@@ -294,6 +298,21 @@ METHODS = {
 }
 
 
+def _registrations(kind: type) -> "tuple[tuple[str, str], ...]":
+    """The interfaces that a class has by `register`, without deriving from them."""
+    if not origins.is_users(kind):
+        return ()
+    found = [(module, name, origins.loaded(module, name)) for module, name in REGISTRIES]
+    return tuple((module, name) for module, name, base in found if base and issubclass(kind, base))
+
+
+def _mixed_in(kind: type, base: type) -> "list[str]":
+    """The methods of `list` or the like that a class ahead of it, and no kin of it, overrides."""
+    ahead = kind.__mro__[: kind.__mro__.index(base)]
+    names = [name for mixin in ahead if not issubclass(mixin, base) for name in vars(mixin)]
+    return [name for name in names if not name.startswith("_") and hasattr(base, name)]
+
+
 def describe(kind: type) -> "tuple[Any, ...]":
     """Its names, what its metaclass adds, the methods that it defines, and those it turns off."""
     family = families.family_of(kind)
@@ -305,11 +324,12 @@ def describe(kind: type) -> "tuple[Any, ...]":
             (disabled if member is None else defined).append(name)
         elif type(name) is str and not name.startswith("_") and hasattr(base, name):
             defined.append(name)
+    defined += _mixed_in(kind, base) if family else ()
     if "__array_interface__" in kind.__dict__ and "__array__" not in defined:
         defined.append("__array__")
     names = kind.__name__, kind.__qualname__, str(kind.__module__)
     checks = type(kind).__instancecheck__ is not type.__instancecheck__ and origins.is_users(kind)
-    metaclass = hasattr(type(kind), "__iter__"), checks
+    metaclass = hasattr(type(kind), "__iter__"), checks, _registrations(kind)
     return (*names, metaclass, tuple(defined), tuple(disabled))
 
 
@@ -373,7 +393,7 @@ def mirror(link: "Link", description: "Any", bases: "tuple[Any, ...]") -> type:
     if loaded := _loaded_exception(exactly(str, module), exactly(str, name)):
         return loaded
     members: dict[str, Any] = {"__qualname__": qualified_name, "__module__": ModuleName(module)}
-    has_members, checks = exactly(tuple, metaclass)
+    has_members, checks, registrations = exactly(tuple, metaclass)
     members.update(ON_EVERY_MIRROR, __link__=link, __checks__=checks is True and link.trusted)
     inherited = [base.__defined__ for base in bases if is_mirror(base)]
     own = frozenset(exactly(str, member) for member in exactly(tuple, defined))
@@ -395,8 +415,9 @@ def mirror(link: "Link", description: "Any", bases: "tuple[Any, ...]") -> type:
     family = families.family_of(made)
     if family and family.base.__hash__ and made.__hash__:  # type: ignore[truthy-function]
         made.__hash__ = family.base.__hash__  # type: ignore[method-assign]
-    if module in INTERFACES:
-        interface = getattr(__import__(INTERFACES[module]), name, None)
+    interfaces = [each for each in REGISTRIES if each in exactly(tuple, registrations)]
+    for library, member in (*interfaces, (INTERFACES.get(module, ""), name)):
+        interface = library and getattr(__import__(library), member, None)
         if type(interface).__name__ == "ABCMeta":
             interface.register(made)  # type: ignore[union-attr]
     return made

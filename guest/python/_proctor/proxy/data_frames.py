@@ -2,7 +2,7 @@
 
 from _proctor.proxy.arrays import flatten, inflate, numpy
 from _proctor.proxy.family import Family, exactly, library_of
-from _proctor.proxy.libraries import ZONE_LIBRARIES, zone_of
+from _proctor.proxy.libraries import ZONE_LIBRARIES, dateutil_name, zone_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,8 +17,8 @@ def _describe_zone(zone: "Any") -> object:
     """pandas has a spelling of its own for dateutil's zones."""
     if library_of(type(zone)) in ZONE_LIBRARIES:
         return zone
-    if "zoneinfo/" in (filename := getattr(zone, "_filename", "")):
-        return "dateutil/" + filename.rpartition("zoneinfo/")[2]
+    if name := dateutil_name(zone):
+        return "dateutil/" + name
     return zone_of(pandas.Timestamp(0, tz=zone))
 
 

@@ -4,6 +4,7 @@ import _io
 import posix
 import sys
 
+from _proctor import interpreter
 from _proctor.proxy import patches
 from _proctor.proxy.family import exactly
 from _proctor.proxy.format import ProtocolError
@@ -69,6 +70,7 @@ class Recorder:
         self.uncaptured: dict[str, object] = {}
         self.own_levels: dict[str, int] | None = None
         self.digits = USUAL_DIGITS
+        self.int_digits = interpreter.int_digits()
         self.environment = dict(posix.environ)
 
     def take(self) -> "tuple[Any, ...] | None":
@@ -80,6 +82,9 @@ class Recorder:
         if "_decimal" in sys.modules and (digits := _decimal_context().prec) != self.digits:
             self.digits = digits
             self.events.append(("digits", digits))
+        if interpreter.int_digits() != self.int_digits:
+            self.int_digits = interpreter.int_digits()
+            self.events.append(("int_digits", self.int_digits))
         events = tuple(self.events)
         del self.events[: len(events)]
         return events or None
@@ -199,6 +204,7 @@ def replay(events: object, variables: "frozenset[str]") -> None:
         "warning": _warning,
         "log": _log,
         "digits": _digits,
+        "int_digits": lambda limit: interpreter.limit_int_digits(exactly(int, limit)),
         "variable": variable,
     }
     for event in exactly(tuple, events):

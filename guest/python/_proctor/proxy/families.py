@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 LIBRARIES = {
     **dict.fromkeys(
         ("array", "collections", "datetime", "decimal", "fractions", "ipaddress", "pathlib")
-        + ("pytz", "types", "uuid", "zoneinfo"),
+        + ("dateutil", "pytz", "types", "uuid", "zoneinfo"),
         "libraries",
     ),
     **dict.fromkeys(("numpy", "numpy.ma", "scipy.sparse"), "arrays"),

@@ -33,7 +33,7 @@ OPEN_LIBRARIES = frozenset(
 )
 # In libraries whose other objects lead to frames, files or processes.
 OPEN_CLASSES = frozenset(
-    ("CompletedProcess", "LogRecord", "Future", "TarInfo", "DirEntry", "stat_result")
+    "CompletedProcess LogRecord Future TarInfo DirEntry stat_result WarningMessage".split()
 )
 HANDLING = frozenset(("level", "handle"))
 RESUMING = frozenset(("send", "throw", "close", "asend", "athrow", "aclose"))
@@ -118,6 +118,8 @@ def _permit_attribute(operation: str, target: object, name: str) -> "Callable[..
         if name == "__annotations__":  # A copy, which need not be kept in step.
             return lambda target, name: dict(getattr(target, name))
         return getattr if name in NAMES or _is_open(target, name) else _missing
+    if operation == "setattr" and name in NAMES and type(target) is origins.FUNCTION:
+        return lambda target, name, text: setattr(target, name, text and str.__str__(text))
     is_mark = name.startswith("_") and not origins.is_special(name) and not isinstance(target, type)
     if is_mark and origins.is_users(type(target)) and not hasattr(target, name):
         _marks[id(target), name] = target

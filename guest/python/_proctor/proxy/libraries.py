@@ -82,11 +82,24 @@ def _types() -> "list[Family]":
     return [Family(SimpleNamespace, read=read, write=write, subclasses=False)]
 
 
+def dateutil_name(zone: object) -> str:
+    """Such as `Europe/London`, for one of dateutil's zones that has rules. Else empty."""
+    if library_of(type(zone)) != "dateutil":
+        return ""
+    name: str = getattr(zone, "_filename", "").rpartition("zoneinfo/")[2]
+    return name if _is_zone_name(name) else ""
+
+
+def _is_zone_name(name: str) -> bool:
+    return name[:1].isalpha() and all(each.isalnum() or each in "/_+-" for each in name)
+
+
 def zone_of(moment: "Any") -> "Any":
     """A time zone of an unlisted class crosses as its offset and name at that moment."""
     from datetime import timezone
 
-    if moment.tzinfo is None or library_of(type(moment.tzinfo)) in ZONE_LIBRARIES:
+    zone = moment.tzinfo
+    if zone is None or library_of(type(zone)) in ZONE_LIBRARIES or dateutil_name(zone):
         return moment.tzinfo
     offset = moment.utcoffset()
     if offset is None:
@@ -121,6 +134,17 @@ def _datetime() -> "list[Family]":
 def _zoneinfo() -> "list[Family]":
     zone_info = __import__("zoneinfo").ZoneInfo
     return [Family(zone_info, lambda value: (value.key,), subclasses=False)]
+
+
+def _dateutil() -> "list[Family]":
+    zones = __import__("dateutil.tz").tz
+
+    def build(cls: type, name: "Any") -> "Any":
+        if not _is_zone_name(exactly(str, name)) or (zone := zones.gettz(name)) is None:
+            raise ProtocolError("an unknown time zone")
+        return zone
+
+    return [Family(zones.tzfile, lambda zone: (dateutil_name(zone),), build, subclasses=False)]
 
 
 def _decimal() -> "list[Family]":
@@ -185,5 +209,5 @@ def _pytz() -> "list[Family]":
 LOADERS = {
     loader.__name__[1:]: loader
     for loader in (_array, _collections, _datetime, _decimal, _fractions, _ipaddress)
-    + (_pathlib, _pytz, _types, _uuid, _zoneinfo)
+    + (_dateutil, _pathlib, _pytz, _types, _uuid, _zoneinfo)
 }

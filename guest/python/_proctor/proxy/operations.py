@@ -132,9 +132,17 @@ def _plain_value_of(target: "Any", kind: "Any") -> "tuple[object, ...]":
         lambda: kind(_first_items(target)),
         lambda: next(field for field in _fields(target) if type(field) is kind),
     ]
-    for make in makers[not issubclass(kind, dict) :]:
+    if kind is str:
+        from functools import partial
+
+        # Of a tuple, which no call can change. One of its methods may write it out.
+        methods = [name for name in dir(target) if name[0] != "_" and not hasattr(tuple, name)]
+        makers = [target.__str__, *(partial(method, target, (name,)) for name in methods)]
+    elif not issubclass(kind, dict):
+        del makers[0]
+    for make in makers:
         try:
-            if bool(target == (value := make())):
+            if type(value := make()) is kind and bool(target == value):
                 return (value,)
         except Exception:
             continue

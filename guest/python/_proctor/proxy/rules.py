@@ -29,7 +29,7 @@ def _special(names: str) -> "frozenset[str]":
 BLANKS = (type(None), int, float, str, tuple, list)
 COMPOUNDS = frozenset("set frozenset deque dict OrderedDict timedelta date datetime".split())
 ORDER = _special("lt le gt ge")
-JOINING = _special("add radd or ror and rand")
+JOINING = _special("add radd or ror and rand mul")
 TEXT = _special("repr str format")
 CHANGING = _special("setitem delitem missing enter aenter get set delete set_name")
 CONVERSIONS = _special("int float complex index")
@@ -91,9 +91,11 @@ def _same_fields(link: "TestSide", target: object, other: object) -> "Any":
 def _may_learn_type(link: "TestSide", target: object, other: object) -> bool:
     """A class that the tests try out may equal several types. A scalar's could give it away."""
     kind = type(target)
-    if not (link.is_named(kind) and classes.defines(kind, "__eq__")) or link.withheld(target):
+    if not classes.defines(kind, "__eq__") or link.withheld(target):
         return False
-    is_free = link.is_subject(target) or not families.family_of(kind)
+    if issubclass(kind, tuple) and type(other) is str:
+        return True  # Its base value could not be equal in any case.
+    is_free = link.is_named(kind) and (link.is_subject(target) or not families.family_of(kind))
     return is_free and type(other).__name__ in COMPOUNDS and not classes.is_stand_in(other)
 
 
@@ -148,7 +150,8 @@ def _of_base_value(
         and issubclass(base, dict)
         and (arguments[0] not in dict.keys(target) or link.is_named(type(target)))
     )
-    if name in TEXT or name in CHANGING or is_look_up:
+    is_extension = name in ("__iadd__", "__ior__") and issubclass(base, (list, dict))
+    if name in TEXT or name in CHANGING or is_look_up or is_extension:
         return link.request("special", target, name, *arguments)
     if method := getattr(base, name, None):
         return method(target, *arguments)
@@ -268,7 +271,8 @@ def special(link: "TestSide", target: "Any", name: str, arguments: "tuple[Any, .
         link.entered.setdefault(id(target), []).append(intent.current_line())
     if name in classes.OPERATORS or name == "__eq__":
         # An operand that is meant to raise is no answer.
-        if intent.expects_error() and not families.family_of(type(target)):
+        is_base_value = families.family_of(type(target)) and not link.is_named(type(target))
+        if intent.expects_error() and not is_base_value:
             return link.request("special", target, name, *arguments)
     if name == "__setitem__":
         link.driven.add(link.number(target))
@@ -276,8 +280,9 @@ def special(link: "TestSide", target: "Any", name: str, arguments: "tuple[Any, .
         return _equal(link, target, arguments[0])
     kind = type(target)
     is_distance = name in ("__sub__", "__rsub__") and _is_plain(arguments[0])
-    if name in JOINING and type(arguments[0]) is str and link.number(target) in link.constants:
-        return link.request("special", target, name, *arguments)  # As in `colors.red + "text"`.
+    if name in JOINING and link.number(target) in link.constants:
+        if type(arguments[0]) in (str, range):  # As in `colors.red + "text"`.
+            return link.request("special", target, name, *arguments)
     if link.is_subject(target) and not (is_distance and intent.measures_distance()):
         if name == "__bool__" and not classes.defines(kind, name):
             return not classes.defines(kind, "__len__") or len(target) != 0

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # In items; looking at a container costs as much as this many of them.
 CONTAINER_COST, MOST_EXACT = 40, 10_000
+SETTLING = frozenset((list, dict, set))
 
 
 def _identical(now: "Sequence[Any]", then: "Sequence[Any]") -> bool:
@@ -106,7 +107,7 @@ class Snapshots:
     def settle(self, unchanged: "set[int]") -> None:
         for number in sorted(unchanged & self.checked):
             container = self.objects[number]
-            if type(container) in (list, dict, set):
+            if type(container) in SETTLING:
                 del self.exact[number]
                 self.settled[number], self.copies[number] = container, container.copy()
         self.checked = unchanged

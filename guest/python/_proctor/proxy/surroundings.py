@@ -8,7 +8,7 @@ import posix
 import sys
 
 from _proctor import interpreter
-from _proctor.proxy import format, origins, patches
+from _proctor.proxy import affinity, format, origins, patches
 from _proctor.proxy.echoes import UNNAMED
 
 TYPE_CHECKING = False
@@ -76,6 +76,7 @@ class Watcher:
             "stderr": None if sys.stderr is self.streams[1] else _ask_stderr,
             "stdin": None if is_own_input else sys.stdin,
             "recursion": limit,
+            "int_digits": interpreter.int_digits(),
             "folder": _folder(),
             "arguments": tuple(sys.argv) if type(sys.argv) in (list, tuple) else (),
         }
@@ -223,6 +224,12 @@ class Follower:
 
     def arguments(self, arguments: "tuple[str, ...]") -> None:
         sys.argv = list(arguments)
+
+    def processors(self, processors: "tuple[int, ...]") -> None:
+        affinity.keep_to(processors)
+
+    def int_digits(self, limit: int) -> None:
+        interpreter.limit_int_digits(limit)
 
     def folder(self, path: "str | None") -> None:
         try:

@@ -29,6 +29,7 @@ class Table:
         # Stand-ins, which we release when they are unused, each with the frame that brought it.
         self.borrowed: dict[int, int] = {}
         self.keeps_stand_ins = False  # So that an `id` is never given out twice.
+        self.is_between_tests = False  # Then an `id` may be.
         self.constructed: set[int] = set()  # Stand-ins that have not come back as an answer.
         # What an answer has made of an operand: whether it is withheld wholly, and its number if
         # the tests could work that out themselves. See `rules`.
@@ -104,6 +105,8 @@ class Table:
         answered its release, and stand-ins stay for good.
         """
         released, self.to_release = self.to_release, []
+        keeps_stand_ins = retiring or (self.keeps_stand_ins and not self.is_between_tests)
+        self.is_between_tests = False
         objects, settled = self.objects, self.watched.settled
         candidates = list(self.watched.exact)
         # A settled container has one more reference.
@@ -113,7 +116,7 @@ class Table:
         for number in candidates:
             if getrefcount(objects[number]) > UNUSED + (number in settled) or number in self.lent:
                 continue
-            if number in self.borrowed and (retiring or self.keeps_stand_ins):
+            if number in self.borrowed and keeps_stand_ins:
                 continue
             # The same large argument often comes again, and comparing is cheaper than copying.
             if self.frames < self.large_seen.get(number, -9) + FRAMES_TO_KEEP_LARGE:
@@ -124,7 +127,7 @@ class Table:
             released.append(number)
         if self.watched.fields:
             released += self.sweep_records(retiring)
-        if len(self.borrowed) > self.borrowed_to_sweep and not (retiring or self.keeps_stand_ins):
+        if len(self.borrowed) > self.borrowed_to_sweep and not keeps_stand_ins:
             for number in tuple(self.borrowed):
                 if getrefcount(objects[number]) <= UNUSED:
                     self.forget(number)

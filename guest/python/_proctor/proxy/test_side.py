@@ -8,6 +8,7 @@ import sys
 from time import process_time
 
 from _proctor.proxy import classes, echoes, format, guard, origins, records, rules
+from _proctor.proxy.affinity import Pinning
 from _proctor.proxy.choices import Choices
 from _proctor.proxy.format import ProtocolError
 from _proctor.proxy.link import Link
@@ -33,6 +34,7 @@ class TestSide(Link):
         self.report = report
         self.choices = Choices(self)
         self.watcher = Watcher()
+        self.pinning = Pinning()
         # Set from the text of the tests.
         self.expects_exit = False
         self.expects_stop = False
@@ -103,7 +105,8 @@ class TestSide(Link):
         if self.table.frames % FRAMES_FOR_EACH_REPORT == FRAMES_FOR_EACH_REPORT - 1:
             self.report_overhead()
         limit = None if self.serving or self.exchange else sys.getrecursionlimit()
-        return tuple(self.watcher.changes(limit)) or None
+        moves = self.pinning.changes(has_threads=self.exchange is not None)
+        return (*self.watcher.changes(limit), *moves) or None
 
     def hear(self, news: "Any") -> None:
         echoes.replay(news, self.variables)

@@ -28,7 +28,11 @@ class DataPaths:
     def __init__(self, suite: "Suite", source: "Source", data: "list[str]") -> None:
         self.suite, self.source = suite, source
         self.names = {"__file__", *PYTEST_PATHS}
-        self.relative = set() if suite.request.get("starts_in_shared_folder") else set(data)
+        self.relative: set[str] = set()  # The files, and the folders above them.
+        for name in () if suite.request.get("starts_in_shared_folder") else data:
+            parts = name.split("/")
+            for path in ("/".join(parts[:end]) for end in range(1, len(parts) + 1)):
+                self.relative.update((path, f"{path}/", f"./{path}", f"./{path}/"))
         sources = [source, *map(suite.source, suite.conftests())]
         self.functions = {node.name: node for each in sources for node in each.all(*FUNCTIONS)}
         self.variables: dict[Any, str] = {}  # By node: its name, with that of its function.

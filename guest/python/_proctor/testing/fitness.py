@@ -6,7 +6,7 @@ A solution must not be able to earn such an error, so each rests on the trusted 
 import _ast
 import sys
 
-from _proctor import failures
+from _proctor import failures, layout
 from _proctor.testing import checks, libraries, mistakes, origins, star_import
 from _proctor.testing.source import FUNCTIONS, chain, walk
 
@@ -88,7 +88,12 @@ def check_skip(suite: "Suite", skip: BaseException) -> None:
 
 def _names_solution(suite: "Suite", source: "Source") -> bool:
     """As a string, to load or run it by other means than `import`."""
-    return any(name in text for text in source.strings() for name in suite.solution_modules)
+    # One in a side folder, such as `docs/conf.py`, is less likely meant, so its ending must show.
+    names = [
+        name if root in layout.MAIN_ROOTS or not suite.is_project else name + ".py"
+        for name, root in suite.solution_roots.items()
+    ]
+    return any(name in text for text in source.strings() for name in names)
 
 
 def _reaches_solution(suite: "Suite") -> bool:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     # The names that are the solution's, and those that are a library's, with its path.
     FreeNames = Tuple[Set[str], Dict[str, str]]
 
-INTERACTIVE = ("input", "exit", "quit", "breakpoint")
+INTERACTIVE = ("input", "exit", "quit", "breakpoint", "help")
 # How a TypeError says that a call has the wrong number of arguments.
 MISCOUNTS = (" given)", " arguments, got ", " argument, got ", "missing required argument")
 

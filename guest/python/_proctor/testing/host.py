@@ -41,8 +41,5 @@ class Host:
         """A fixture is its file and its function's name; a library's has no file."""
         return None
 
-    def before_test(self) -> None:
-        pass
-
     def after_test(self) -> None:
         pass

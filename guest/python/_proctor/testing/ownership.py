@@ -65,15 +65,18 @@ def _likeliest(
     return [max(namesakes, key=lambda name: uses.count([name]))]
 
 
-def left_out(known: "set[str]", sources: "list[Source]") -> "set[str]":
+def left_out(
+    known: "set[str]", sources: "list[Source]", doubtful: "Collection[str]" = ()
+) -> "set[str]":
     """The modules that are nowhere, and that some test checks with no `known` one in reach.
 
-    Nobody tests a library, so the solution has left such a module out.
+    Nobody tests a library, so the solution has left such a module out. For the same reason, one of
+    the `doubtful` that is checked so is the solution's.
     """
     found: set[str] = set()
     for source in sources:
         others = source.modules - known - libraries.WELL_KNOWN - RESERVED
-        absent = {name for name in others if not libraries.is_installed(name)}
+        absent = {name for name in others if name in doubtful or not libraries.is_installed(name)}
         # Behind a star import, even a builtin's name may be the solution's.
         for test in source.all(*FUNCTIONS) if absent and not source.starred else ():
             names = checks.free_names(test) - star_import.BUILTINS
@@ -93,6 +96,12 @@ def of_one_file(filename: str) -> "dict[str, str]":
     return {**own, layout.name_below(root, filename).partition(".")[0]: root}
 
 
+def namesakes(files: "set[str]", imported: "set[str]") -> "set[str]":
+    """The solution's packages that the interpreter has too, and that might be either's."""
+    found = imported.intersection(layout.top_modules(files)) - RESERVED - libraries.WELL_KNOWN
+    return {n for n in found if libraries.is_installed(n) and not libraries.is_standard(n)}
+
+
 def of_project(
     files: "set[str]", reference: "Collection[str]", trusted: "set[str]", sources: "list[Source]"
 ) -> "dict[str, str]":
@@ -104,5 +113,5 @@ def of_project(
     own.update(imported.intersection(layout.top_modules(reference)))
     if imported.isdisjoint(own):
         own.update(_likeliest(imported, found, sources))
-    own |= left_out(own | trusted, sources)
+    own |= left_out(own | trusted, sources, namesakes(files, imported))
     return {name: found.get(name, "") for name in own}

@@ -33,7 +33,8 @@ ONLY = {
         """exit stdin stdout stderr __stdin__ __stdout__ __stderr__ path argv version
         version_info platform maxsize float_info maxunicode byteorder exc_info hexversion intern
         getrecursionlimit setrecursionlimit set_int_max_str_digits tracebacklimit
-        dont_write_bytecode implementation builtin_module_names getdefaultencoding"""
+        get_int_max_str_digits dont_write_bytecode implementation builtin_module_names
+        getdefaultencoding"""
     ),
     "urllib": _words("parse error"),
 }
@@ -51,7 +52,7 @@ EXCEPT = tuple(
         threading.get_ident threading.active_count threading.enumerate time.tzset types.MethodType
         os.times time.process_time time.thread_time
         types.BuiltinFunctionType types.CoroutineType types.new_class typing.get_type_hints
-        sklearn.base.clone sklearn.utils.validation
+        types.ModuleType sklearn.base.clone sklearn.utils.validation
         sklearn.inspection sklearn.model_selection.cross_ unittest.mock.create_autospec
         unittest.mock.AsyncMock xml.parsers.expat.ParserCreate xml.sax.make_parser"""
     )

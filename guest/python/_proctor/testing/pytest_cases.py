@@ -98,7 +98,6 @@ class Cases:
         name = self.name_of(item)
         self.failure = self.skip_reason = None
         self.report.send("start", name)
-        self.host.before_test()
         outcome: Any = yield
         if outcome.excinfo:  # KeyboardInterrupt and `pytest.exit` end the session.
             self.report.end(self.report.explain(outcome.excinfo[1]))

@@ -73,7 +73,7 @@ def _plugins(suite: "Suite") -> "list[str]":
     for module in installed.values():
         top = module.partition(".")[0]
         name = top.replace("pytest", "").replace("plugin", "").strip("_")
-        if top not in LEFT_OUT and any(word.startswith(name) for word in words):
+        if top not in LEFT_OUT and (top in words or any(word.startswith(name) for word in words)):
             found += ["-p", module]
     return found
 

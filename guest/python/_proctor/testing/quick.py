@@ -87,7 +87,6 @@ def finish(result: "Any") -> None:
 
 def run_case(name: str, test: "Any", report: "Report", host: "Host") -> None:
     report.send("start", name)
-    host.before_test()
     failure = skip = None
     try:
         finish(test())

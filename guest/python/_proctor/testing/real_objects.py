@@ -15,21 +15,23 @@ TREE_LIBRARIES = ("xml", "ast")
 
 
 def library_objects(inspection: "Inspection") -> "Findings":
-    """These libraries work only on their own nodes and estimators, which are not copied."""
+    """These libraries need their own nodes, parsers and estimators, which are not copied."""
     source = inspection.source
-    if source.modules.isdisjoint((*TREE_LIBRARIES, "sklearn")):
+    if source.modules.isdisjoint((*TREE_LIBRARIES, "sklearn", "argparse")):
         return
 
     def is_one(node: "Any") -> bool:
         path = source.path(node) or [""]
         is_estimator = path[-1][:1].isupper() or path[-1] in ("fit", "make_pipeline")
+        if path == ["argparse", "ArgumentParser"]:
+            return True
         return path[0] in TREE_LIBRARIES or (path[0] == "sklearn" and is_estimator)
 
     made = {short_name(node.targets[0]) for node in source.all(_ast.Assign) if is_one(node.value)}
     made.discard("")
     for call in filter(inspection.is_solutions, inspection.calls):
         if any(is_one(each) or short_name(each) in made for each in call.args):
-            yield call, "passes the solution a tree or an estimator"
+            yield call, "passes the solution a tree, a parser or an estimator"
 
 
 def time_zones(inspection: "Inspection") -> "Findings":
@@ -37,6 +39,9 @@ def time_zones(inspection: "Inspection") -> "Findings":
     source = inspection.source
     if "datetime" not in source.modules:
         return
+    for node in source.all(_ast.ClassDef):
+        if ["datetime", "tzinfo"] in map(source.path, node.bases):
+            yield node, "has a time zone of its own, whose rules would stay behind"
     assignments = source.all(_ast.Assign)
     made = {short_name(n.targets[0]) for n in assignments if inspection.is_solutions(n.value)}
     for call in inspection.calls:
@@ -54,6 +59,9 @@ def classes_to_change(inspection: "Inspection") -> "Findings":
     classes = {node.name for node in source.all(_ast.ClassDef)}
     if not classes:
         return
+    for node in source.all(_ast.Attribute):
+        if node.attr == "__doc__" and getattr(node.value, "id", "") in classes:
+            yield node, "reads what the solution may have written on a class of the tests"
     calls = [node.value for node in source.all(_ast.Expr)]
     calls += [each for node in source.all(*FUNCTIONS) for each in node.decorator_list]
     expected = walk(*filter(checks.expectations, source.all(_ast.With)))
@@ -80,12 +88,13 @@ def checks_by_solution(inspection: "Inspection") -> "Findings":
 def own_names(inspection: "Inspection") -> "Findings":
     """The solution's box has no module of the tests to import."""
     source = inspection.source
-    if "." not in source.module:
+    if not inspection.suite.is_tree:
         return
     for node in source.all(_ast.Call, _ast.List, _ast.Tuple, _ast.Dict):
         spelled = texts(node, *getattr(node, "keywords", ()))
-        if any(text.startswith(source.module + ".") for text in spelled):
+        if any(text.startswith(source.module + ".") and text[-3:] != ".py" for text in spelled):
             if {"patch", "monkeypatch"}.isdisjoint(chain(node)):
+                inspection.fatal.add(node)
                 yield node, "names its own module to the solution"
 
 

@@ -35,6 +35,7 @@ class Report:
         self._signals: set[tuple[str, str]] = set()
 
     def __enter__(self) -> "Report":
+        self.send("preparing")
         return self
 
     def __exit__(self, kind: object, error: "BaseException | None", traceback: object) -> None:

@@ -5,6 +5,7 @@ A tree of tests goes to pytest whole. A lone file is run first, and then whateve
 
 import sys
 
+from _proctor import interpreter
 from _proctor.testing import assertions, fitness, program
 from _proctor.testing.importer import Importer
 from _proctor.testing.lone_file import LoneFile
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from _proctor.testing.host import Host
     from _proctor.testing.report import Report
     from _proctor.testing.suite import Suite
+
+USUAL_INT_DIGITS = 4300  # A package's tests may count on Python's own limit.
 
 
 def warm_up() -> None:
@@ -69,6 +72,8 @@ def run(suite: "Suite", report: "Report", host: "Host") -> "NoReturn":
         from _proctor.testing import planted
 
         planted.report(suite)
+    if suite.is_tree:
+        interpreter.limit_int_digits(USUAL_INT_DIGITS)
     fitness.check_before_running(suite)
     report.check_fault = lambda error: _check_fault(suite, error)
     assertions.install()

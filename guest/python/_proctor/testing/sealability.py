@@ -38,6 +38,8 @@ class Sealability:
         self.reasons: dict[Any, str] = {}  # By node.
         self.fatal: set[Any] = set()
         self.for_all: str | None = None
+        self.scopes: dict[tuple[str, ...], tuple[str | None, dict[str, Any]]] = {}
+        self.functions: dict[tuple[tuple[str, ...], str], str | None] = {}
         for source in suite.sources:
             inspection = obstacles.Inspection(suite, source)
             for rule in obstacles.RULES:
@@ -68,6 +70,8 @@ class Sealability:
         for node in nodes:
             if node in self.reasons:
                 return self.reasons[node]
+            if type(node) is _ast.ImportFrom and node.col_offset:  # A test's own, which runs it.
+                nodes += [_ast.Name(alias.name, _ast.Load()) for alias in node.names]
             name = short_name(node)
             if name and (type(node), name) not in seen:
                 seen.add((type(node), name))
@@ -129,10 +133,9 @@ class Sealability:
                         found.append(node)
         return found
 
-    def definition(self, filename: str, qualname: str) -> "tuple[list[Any], dict[str, list[Any]]]":
-        """The nodes that run for a test or a fixture, and the methods that `self` offers it."""
+    def scope(self, filename: str, classes: "Sequence[str]") -> "tuple[list[Any], dict[str, Any]]":
+        """The hooks that run around a function of these classes, and the methods beside it."""
         source = self.suite.source(filename)
-        *classes, name = qualname.partition("[")[0].rstrip("'").replace("::", ".").split(".")
         scope = list(checks.definitions(source.tree.body))
         roots = [node for node in scope if isinstance(node, FUNCTIONS) and _is_hook(node)]
         for part in classes:
@@ -145,8 +148,20 @@ class Sealability:
         methods: dict[str, list[Any]] = {}
         for node in scope:
             methods.setdefault(node.name, []).append(node)
-        # A test that the text does not show under this name could be any part of the file.
-        return roots + methods.get(name, [source.tree]), methods
+        return roots, methods
+
+    def of_function(self, filename: str, qualname: str) -> "str | None":
+        """Of a test or a fixture. A class may have thousands, and each of them as many rows."""
+        *classes, name = qualname.partition("[")[0].rstrip("'").replace("::", ".").split(".")
+        if (place := (filename, *classes)) not in self.scopes:
+            hooks, methods = self.scope(filename, classes)
+            self.scopes[place] = self.reached(hooks, methods), methods
+        reason, methods = self.scopes[place]
+        if (place, name) not in self.functions:
+            # A test that the text does not show under this name could be any part of the file.
+            roots = methods.get(name, [self.suite.source(filename).tree])
+            self.functions[place, name] = reason or self.reached(roots, methods)
+        return self.functions[place, name]
 
     def of_test(
         self, filename: str, qualname: str, fixtures: "Sequence[tuple[str, str]]"
@@ -157,6 +172,6 @@ class Sealability:
         if not self.reasons:
             return None
         for place, name in ((filename, qualname), *fixtures):
-            if place and (reason := self.reached(*self.definition(place, name))):
+            if place and (reason := self.of_function(place, name)):
                 return reason
         return None

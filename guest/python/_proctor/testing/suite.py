@@ -85,10 +85,16 @@ class Suite:
         else:
             roots = {}
         files, reference = self.solution_files, self.request["reference_files"]
-        return {
-            **ownership.of_project(files, reference, self.trusted_modules, self.sources),
-            **roots,
-        }
+        found = ownership.of_project(files, reference, self.trusted_modules, self.sources)
+        roots = {**found, **roots}
+        # The tests must pass with the interpreter's, and then in a second run with the solution's.
+        doubtful = ownership.namesakes(files, self.imported_modules() - self.trusted_modules)
+        if not reference and not doubtful.issubset(roots):
+            if self.request.get("takes_namesakes"):
+                roots.update((name, layout.top_modules(files)[name]) for name in doubtful)
+            else:
+                self.report.send("namesakes")
+        return roots
 
     def module_of(self, filename: str) -> str:
         return layout.name_below(layout.root_of(filename, self.files), filename)

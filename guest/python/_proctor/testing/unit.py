@@ -99,7 +99,6 @@ def _watch_cases(report: "Report", host: "Host") -> None:
         result = test.defaultTestResult() if result is None else result
         witness: Any = Witness(result, report, name)
         report.send("start", name)
-        host.before_test()
         run(test, witness)
         host.after_test()
         if witness.skipped and not witness.failure:

@@ -1,6 +1,7 @@
 """A tree of untrusted files, judged by a tree of trusted ones."""
 
 import json
+import sys
 
 import pytest
 from python_samples import problems
@@ -247,6 +248,26 @@ def test_call(): assert hooks.call("tests.test_hooks.one") == 1
 """,
         },
     ),
+    "Python's own limit on digits": (
+        {"digits.py": "def parse(text): return int(text)\n"},
+        {
+            "tests/test_digits.py": """
+import digits, pytest
+def test_long():
+    with pytest.raises(ValueError): digits.parse("9" * 5000)
+"""
+        },
+    ),
+    "a folder of the tests' data, by a relative path": (
+        {"files.py": "import os\ndef names(folder): return os.listdir(folder)\n"},
+        {
+            "tests/data/a.txt": "a\n",
+            "tests/test_files.py": """
+import files
+def test_names(): assert files.names("./tests/data") == ["a.txt"]
+""",
+        },
+    ),
     "rows from a file of the solution, with doctests asked for": (
         {"one.py": "ONE = 1\n", "docs/examples.txt": "1\n1\n", "docs/conftest.py": "import os\n"},
         {
@@ -281,3 +302,25 @@ def test_a_helper_that_was_not_given_is_an_error(warm_judge, statement):
     tests = f"import one\n{statement}\ndef test_one(): assert one.ONE == 1\n"
     answer = warm_judge(files={"one.py": "ONE = 1\n"}, test_files={"tests/test_one.py": tests})
     assert answer["status"] == "bad_input" and "give it as a test file" in answer["message"]
+
+
+@pytest.mark.parametrize("check", ["assert __version__", "assert __version__ and one.ONE"])
+def test_a_package_that_is_installed_too_is_still_judged(proctor, tmp_path, check):
+    for version, status in (("1.0", "passed"), ("", "wrong_answer")):
+        files = {
+            "one.py": "ONE = 1\n",
+            "execnet/__init__.py": f"__version__ = {version!r}\n",
+            "tests/test_it.py": "import one\nfrom execnet import __version__\n"
+            f"def test_it(): {check}",
+        }
+        (folder := tmp_path / status).mkdir()
+        verdict = judge_folder(proctor, folder, files, "--python", sys.executable)
+        assert (verdict["status"], verdict["signals"]) == (status, []), problems(verdict)
+
+
+def test_reading_the_tests_is_not_on_the_solutions_clock(warm_judge):
+    helpers = "".join(f"def helper{n}(x): return [x + {n} for _ in 'ab']\n" for n in range(12_000))
+    tests = "import one\ndef test_one(): assert one.ONE == 1\n"
+    test_files = {"test_one.py": tests, "unused.py": helpers}
+    answer = warm_judge(files={"one.py": "ONE = 1\n"}, test_files=test_files, timeout=0.01)
+    assert answer["status"] == "judge_error" and "too long to read" in answer["message"]
