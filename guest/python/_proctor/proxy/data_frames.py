@@ -150,6 +150,16 @@ def _build_array(cls: type, *description: "Any") -> "Any":
     return pandas.array(values, dtype=values.dtype)
 
 
+def _offset_seed(offset: "Any") -> "tuple[Any, ...]":
+    parts = [(name, number.__index__()) for name, number in offset.kwds.items()]
+    return offset.n, offset.normalize, *parts
+
+
+def _build_offset(cls: "Any", count: object, normalizes: object, *items: "Any") -> "Any":
+    parts = {exactly(str, name): exactly(int, number) for name, number in items}
+    return cls(exactly(int, count), normalizes is True, **parts)
+
+
 def _pandas() -> "list[Family]":
     def copied(base: type, seed: "Any", build: "Any") -> Family:
         return Family(base, seed, build, subclasses=False)
@@ -181,6 +191,7 @@ def _pandas() -> "list[Family]":
         ),
         copied(pandas.Interval, lambda v: (v.left, v.right, v.closed), lambda cls, *v: cls(*v)),
         copied(pandas.offsets.Tick, lambda v: (v.freqstr,), lambda cls, v: to_offset(v)),
+        copied(pandas.DateOffset, _offset_seed, _build_offset),
         copied(type(pandas.NaT), lambda value: (), lambda cls: pandas.NaT),
         copied(type(pandas.NA), lambda value: (), lambda cls: pandas.NA),
     ]

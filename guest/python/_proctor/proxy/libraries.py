@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from _proctor.proxy.family import Contents
 
 ZONE_LIBRARIES = ("datetime", "zoneinfo", "pytz")
+_UNITS = "year month day hour minute second microsecond".split()
+SPAN_FIELDS = (*_UNITS, *(unit + "s" for unit in _UNITS), "leapdays")  # Of a `relativedelta`.
 
 
 def _collections() -> "list[Family]":
@@ -138,13 +140,31 @@ def _zoneinfo() -> "list[Family]":
 
 def _dateutil() -> "list[Family]":
     zones = __import__("dateutil.tz").tz
+    spans = __import__("dateutil.relativedelta").relativedelta
 
-    def build(cls: type, name: "Any") -> "Any":
+    def zone_seed(zone: object) -> "tuple[str]":
+        if not (name := dateutil_name(zone)):
+            raise ValueError("a time zone from a file of its own")
+        return (name,)
+
+    def build_zone(cls: type, name: "Any") -> "Any":
         if not _is_zone_name(exactly(str, name)) or (zone := zones.gettz(name)) is None:
             raise ProtocolError("an unknown time zone")
         return zone
 
-    return [Family(zones.tzfile, lambda zone: (dateutil_name(zone),), build, subclasses=False)]
+    def span_seed(span: "Any") -> "tuple[Any, ...]":
+        day = span.weekday and (span.weekday.weekday, span.weekday.n)
+        return day, *(getattr(span, name) for name in SPAN_FIELDS)
+
+    def build_span(cls: "Any", day: "Any", *numbers: object) -> "Any":
+        if not all(type(each) in (int, float, type(None)) for each in (*(day or ()), *numbers)):
+            raise ProtocolError("a span of something other than numbers")
+        return cls(weekday=day and spans.weekday(*day), **dict(zip(SPAN_FIELDS, numbers)))
+
+    return [
+        Family(zones.tzfile, zone_seed, build_zone, subclasses=False),
+        Family(spans.relativedelta, span_seed, build_span, subclasses=False),
+    ]
 
 
 def _decimal() -> "list[Family]":

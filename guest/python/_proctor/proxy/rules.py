@@ -12,6 +12,7 @@ import _operator
 
 from _proctor.proxy import classes, families, membership, origins, records
 from _proctor.proxy.choices import is_number
+from _proctor.proxy.operations import SCALARS
 from _proctor.testing import intent
 
 TYPE_CHECKING = False
@@ -140,6 +141,13 @@ def _base_value(target: object, family: "Family") -> "Any":
     return value
 
 
+def _check_entry(link: "TestSide", target: "Any", key: object) -> None:
+    """A dictionary's own `__getitem__` cannot choose an entry, but a broken one must not pass."""
+    held, said = dict.__getitem__(target, key), link.ask("special", target, "__getitem__", key)
+    if type(held) in SCALARS and type(said) in SCALARS and repr(held) != repr(said):
+        raise TypeError(f"the solution's dictionary holds {held!r} at {key!r}, but gives {said!r}")
+
+
 def _of_base_value(
     link: "TestSide", target: "Any", family: "Family", name: str, arguments: "Any"
 ) -> "Any":
@@ -153,6 +161,10 @@ def _of_base_value(
     is_extension = name in ("__iadd__", "__ior__") and issubclass(base, (list, dict))
     if name in TEXT or name in CHANGING or is_look_up or is_extension:
         return link.request("special", target, name, *arguments)
+    if name in ORDER and type(arguments[0]) is type(target) and link.is_named(type(target)):
+        return link.ask("special", target, name, *arguments)
+    if name == "__getitem__" and issubclass(base, dict):
+        _check_entry(link, target, arguments[0])
     if method := getattr(base, name, None):
         return method(target, *arguments)
     if name == "__array__":

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 EQUALITIES = (_ast.Eq, _ast.NotEq, _ast.Is, _ast.IsNot)
 NAMED_TUPLE = ("_fields", "_asdict", "_replace", "_make")
+FACTORIES = ("parse", "from_")
 ORDER_ASSERTIONS = ("assertLess", "assertGreater", "assertIn", "assertNotIn")
 
 
@@ -100,7 +101,8 @@ def _assignments(source: "Source") -> "dict[str, list[Any]]":
 
 
 def _made_from(suite: "Suite", source: "Source", node: "Any", called: "set[str]") -> "str | None":
-    """The `Clock` of `Clock(...)`, of `Clock.NOON`, and of `Clock.parse(...)` beside the first."""
+    """The `Clock` of `Clock(...)`, `Clock.NOON` and `Clock.parse(...)`; beside the first, of any
+    of its methods."""
     if type(node) not in (_ast.Call, _ast.Attribute) or not suite.is_solutions(source, node):
         return None
     named = node.func if type(node) is _ast.Call else node.value
@@ -109,7 +111,10 @@ def _made_from(suite: "Suite", source: "Source", node: "Any", called: "set[str]"
     path = source.path(named)
     if path[-1][0].isupper():
         return path[-1]
-    return path[-2] if ".".join(path[:-1]) in called else None
+    if not path[1:]:
+        return None
+    is_factory = path[-1].startswith(FACTORIES) and path[-2][0].isupper() and path[-2] != "Solution"
+    return path[-2] if is_factory or ".".join(path[:-1]) in called else None
 
 
 def operated_classes(suite: "Suite") -> "set[str]":

@@ -11,6 +11,7 @@ from _proctor.proxy.classes import SPECIAL_ATTRIBUTES, SPECIAL_METHODS
 from _proctor.proxy.families import LIBRARIES
 from _proctor.proxy.origins import is_special
 from _proctor.testing import (
+    ambience,
     checks,
     libraries,
     mixed_classes,
@@ -185,6 +186,11 @@ class Inspection:
         if is_apart and portable.TEMPORARY.isdisjoint(source.words):
             for call in writing:
                 yield call, "writes a file in the folder of the tests"
+        for call in self.calls if is_apart else ():
+            if short_name(call.func) in portable.COPYING | portable.READING and call.args:
+                name = getattr(call.args[0], "value", None)
+                if type(name) is str and not any(name.endswith(each) for each in data):
+                    yield call, f"reads {name}, which may be a file of the solution"
         for node in source.all(_ast.Call, _ast.Assign) if writing or reads or data else ():
             for text in texts(node):
                 if text.startswith(("/tmp", "../", "~/")) and (reads or writing):
@@ -285,6 +291,8 @@ RULES = (
     Inspection.files,
     Inspection.introspection,
     Inspection.identities,
+    ambience.own_logs,
+    ambience.managed_blocks,
     mixed_classes.subclasses,
     mixed_classes.parts,
     real_objects.library_objects,

@@ -1,0 +1,47 @@
+"""Obstacles where the tests' own code is meant to feel what the solution has set up around it."""
+
+import _ast
+
+from _proctor.testing.source import chain, short_name, walk
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from _proctor.testing.obstacles import Findings, Inspection
+
+LEVELS = frozenset("debug info warning error critical exception log".split())
+
+
+def own_logs(inspection: "Inspection") -> "Findings":
+    """The handlers and levels that the solution gives a logger stay in its process."""
+    source = inspection.source
+    if "logging" not in source.modules:
+        return
+    made = [node for node in source.all(_ast.Assign) if source.path(node.value)[:1] == ["logging"]]
+    loggers = {short_name(node.targets[0]) for node in made}
+    for call in inspection.calls:
+        if short_name(call.func) in LEVELS:
+            if source.path(call)[:1] == ["logging"] or loggers.intersection(chain(call)[-2:-1]):
+                yield call, "writes a log that the solution may have set up"
+
+
+def _prints_only(inspection: "Inspection", calls: "list[Any]") -> bool:
+    """Other than constants, which the solution may capture sealed, or where it must stop again."""
+    prints = [call for call in calls if chain(call) == ["print"]]
+    if not prints or any(chain(call) not in (["print"], ["range"]) for call in calls):
+        return False
+    are_constant = all(type(each) is _ast.Constant for call in prints for each in call.args)
+    return not are_constant or "capsys" in inspection.source.words
+
+
+def managed_blocks(inspection: "Inspection") -> "Findings":
+    """As in `with precision(2):`, whose effect on its body is what is tested."""
+    source = inspection.source
+    for block in source.all(_ast.With):
+        if any(inspection.is_solutions(item.context_expr) for item in block.items):
+            calls = [node for node in walk(*block.body) if type(node) is _ast.Call]
+            paths = [source.path(call)[:2] for call in calls]
+            is_felt = ["warnings", "warn"] in paths or ["decimal", "Decimal"] in paths
+            if is_felt or _prints_only(inspection, calls):
+                yield block, "runs its own code under a context of the solution"
