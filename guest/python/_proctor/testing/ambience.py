@@ -13,10 +13,15 @@ if TYPE_CHECKING:
 LEVELS = frozenset("debug info warning error critical exception log".split())
 
 
+def _reads_back(word: str) -> bool:
+    """Tests without such a word log only for their reader."""
+    return word.startswith(("read", "getvalue", "caplog", "assertLogs", "assert_called", "getsize"))
+
+
 def own_logs(inspection: "Inspection") -> "Findings":
     """The handlers and levels that the solution gives a logger stay in its process."""
     source = inspection.source
-    if "logging" not in source.modules:
+    if "logging" not in source.modules or not any(map(_reads_back, source.words)):
         return
     made = [node for node in source.all(_ast.Assign) if source.path(node.value)[:1] == ["logging"]]
     loggers = {short_name(node.targets[0]) for node in made}
