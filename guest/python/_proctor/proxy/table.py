@@ -42,6 +42,7 @@ class Table:
         self.hashes: dict[int, int] = {}
         self.frames = 0
         self.large_seen: dict[int, int] = {}
+        self.many_records_seen = -FRAMES_TO_KEEP_LARGE  # As `large_seen`, for a linked structure.
         self.borrowed_to_sweep = 64
 
     def add(self, value: object, number: int = 0) -> int:
@@ -53,6 +54,8 @@ class Table:
 
     def add_all(self, values: "list[Any]", first: int) -> range:
         numbers = range(first, first + 2 * len(values), 2)
+        if len(values) > LARGE and first & 1 != self.parity:
+            self.many_records_seen = self.frames
         self.objects.update(zip(numbers, values))
         self.numbers.update(zip(map(id, values), numbers))
         return numbers
@@ -125,7 +128,7 @@ class Table:
                 self.retired[number] = objects[number]
             self.forget(number)
             released.append(number)
-        if self.watched.fields:
+        if self.watched.fields and self.frames >= self.many_records_seen + FRAMES_TO_KEEP_LARGE:
             released += self.sweep_records(retiring)
         if len(self.borrowed) > self.borrowed_to_sweep and not keeps_stand_ins:
             for number in tuple(self.borrowed):
