@@ -1,12 +1,14 @@
 #include "app/cli/judging_flags.h"
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
+#include "core/sandbox/keeper/headroom.h"
 #include "features/review/static/ruff.h"
 
 namespace proctor::cli {
 namespace {
 
 constexpr std::size_t label_width = 12;
+constexpr int own_tasks = 8;  // Of a sealed run: the judge, two keepers, two servers, two jobs.
 
 std::string line(bool good, std::string_view label, std::string_view text) {
   return cat(good ? paint(Colour::green, "✓ ") : paint(Colour::red, "✗ "),
@@ -90,6 +92,7 @@ class DoctorCommand : public Command {
     Judge judge({.isolation = parse_isolation(isolation_), .toolchains = {python_.value_or("")}});
     Value isolation, message;
     try {
+      if (const sandbox::TaskHeadroom host; host.scarce()) host.require_another(own_tasks);
       isolation = sandbox::name(judge.isolation());
       if (const std::string why = judge.why_not_namespaces(); !why.empty()) message = why;
     } catch (const JudgeError& error) {

@@ -137,6 +137,14 @@ def test_a_job_that_is_killed_from_outside_runs_again(isolation):
         assert pipe.statuses() == ["passed"]
 
 
+def test_a_job_that_has_ended_its_own_child_runs_again_too(tier):
+    ends_child = "import os, time\nos.kill(os.fork() or time.sleep(60), 9)\n"
+    with Pipe("--isolation", tier) as pipe:
+        pipe.ask([ends_child + NAMED + "time.sleep(1)"])
+        os.kill(pipe.victim(), signal.SIGKILL)
+        assert pipe.statuses() == ["passed"]
+
+
 def test_a_second_kill_is_a_judge_error(tier):
     with Pipe("--isolation", tier, "--timeout", 60) as pipe:
         pipe.ask([NAMED + "time.sleep(60)"], tests="import solution\nassert solution.time")
@@ -258,6 +266,12 @@ def test_a_failed_write_to_standard_output_is_a_judge_error(proctor):
     with open("/dev/full", "w") as full:
         done = subprocess.run(command, cwd=proctor.folder, stdout=full, stderr=subprocess.PIPE)
     assert done.returncode == 3 and b"standard output" in done.stderr
+    closed = subprocess.run(command, cwd=proctor.folder, preexec_fn=lambda: os.close(1))
+    assert closed.returncode == 3
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "w") as unread:
+        assert subprocess.run(command, cwd=proctor.folder, stdout=unread).returncode == 3
 
 
 def test_a_job_runs_and_is_limited_under_gvisor(tmp_path):

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 #include <utility>
@@ -36,10 +37,10 @@ bool may_need_pytest(const TestProgram& tests) {
          (contains(text, "class Test") && !contains(text, "unittest"));
 }
 
-// A variable such as MPLBACKEND is read by the import that follows it.
+// A variable such as MPLBACKEND is read by an import that follows it, maybe in another file.
 bool prepares_imports(const File& file) {
-  const std::size_t setting = file.content.find("\nos.environ");
-  return setting != std::string::npos && file.content.find("import ", setting) != std::string::npos;
+  return std::ranges::any_of(std::array{"\nos.environ", "\nenviron", "\nos.putenv"},
+                             [&](const char* start) { return contains(file.content, start); });
 }
 
 class PythonRuntime : public Runtime {

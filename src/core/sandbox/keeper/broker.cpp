@@ -29,14 +29,21 @@ int error_for_signal_to(pid_t target) {
   return found ? EPERM : ESRCH;
 }
 
+// The job's first process, and each of its threads, has the keeper or the fork server as parent.
+bool is_jobs_child(pid_t target, pid_t server) {
+  const pid_t parent = target > 0 ? parent_of(target) : 0;
+  return parent != 0 && parent != server && parent != ::getpid();
+}
+
 }  // namespace
 
 HeldCall::HeldCall(int listener)
     : listener_(listener), taken_(::ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &request_) == 0) {}
 
-bool HeldCall::may_end_the_job() const {
+bool HeldCall::may_end_the_job(pid_t server) const {
   if (const SignalCall* call = as_signal_call(request_.data.nr)) {
-    return looks_sent(static_cast<int>(request_.data.args[call->signal_argument]));
+    return looks_sent(static_cast<int>(request_.data.args[call->signal_argument])) &&
+           !is_jobs_child(static_cast<pid_t>(request_.data.args[0]), server);
   }
   // The others that are held set a timer or a limit on CPU time.
   return taken_ && !starts_a_task();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <linux/seccomp.h>
+#include <sys/types.h>
 
 namespace proctor::sandbox {
 
@@ -11,7 +12,8 @@ class HeldCall {
   explicit HeldCall(int listener);
 
   /// Whether the job might, by this call, end itself with a signal that `looks_sent`.
-  bool may_end_the_job() const;
+  /// `server` is the fork server, or 0.
+  bool may_end_the_job(pid_t server) const;
   bool starts_a_task() const;
 
   /// Before Linux 6.12, Landlock lets a job signal any process of the same user. So unless signals

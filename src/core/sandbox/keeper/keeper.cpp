@@ -36,6 +36,11 @@ void offer_usage(const Usage& usage) {
   if (::poll(&judge, 1, 0) > 0) send_message(keeper_control_fd, message(Say::usage, pack(usage)));
 }
 
+bool has_call(const Fd& listener) {
+  pollfd source{.fd = listener.get(), .events = POLLIN};
+  return ::poll(&source, 1, 0) > 0 && (source.revents & POLLIN) != 0;
+}
+
 }  // namespace
 
 Keeper::Keeper(const Launcher& launcher, Fd own_io)
@@ -186,7 +191,7 @@ void Keeper::wait(Running& running) {
 
 void Keeper::release_call(Running& running, int listener) const {
   const HeldCall call(listener);
-  if (call.may_end_the_job()) running.may_have_ended_itself = true;
+  if (call.may_end_the_job(server_.pid)) running.may_have_ended_itself = true;
   if (call.starts_a_task() && !running.killed_for) {
     const int tasks = TreeMeter().sample(job_roots(), {UINT64_MAX}).tasks;
     if (tasks > running.job.tasks) {
@@ -251,7 +256,12 @@ std::vector<pid_t> Keeper::job_roots() const {
 
 void Keeper::sample(Running& running) const {
   const Clock::time_point began = Clock::now();
-  const TreeMeter::Sample now = running.meter.sample(job_roots(), running.job.memory);
+  TreeMeter::Sample now = running.meter.sample(job_roots(), running.job.memory);
+  // A job that waits for the keeper does not sleep by its own choice.
+  if (now.activity == Activity::asleep &&
+      (has_call(server_.held_calls) || has_call(running.child.held_calls))) {
+    now.activity = Activity::on_disk;
+  }
   Usage& usage = running.usage;
   const Seconds cpu = now.cpu + running.reaped_cpu;
   running.interval = cpu > usage.cpu

@@ -42,3 +42,11 @@ def test_each_case_starts_afresh(proctor, state):
     verdict = proctor.io(PROGRAM.replace("STATE", state), cases, name="Main.java")
     assert [case["status"] for case in verdict["cases"]] == [status for *_, status in CASES]
     assert "asked to" in verdict["cases"][5]["message"]
+
+
+def test_threads_are_numbered_afresh(proctor):
+    require_language("java")
+    body = "System.out.println(new Thread().getName());"
+    program = f"public class Main {{ public static void main(String[] a) {{ {body} }} }}"
+    verdict = proctor.io(program, [(str(n), "Thread-0") for n in range(9)], name="Main.java")
+    assert verdict["status"] == "passed"
