@@ -22,8 +22,13 @@ public final class Exits {
     StackWalker walker = StackWalker.getInstance(StackWalker.Option.SHOW_HIDDEN_FRAMES);
     if (!walker.walk(stack -> isTestsOwn(driver.program, stack.iterator()))) {
       String message = "the solution ended the process, with exit code " + code;
-      if (driver.report != null) driver.report.signal("exited", message);
-      driver.finish(driver.failures.of("incomplete", message, frames));
+      var failure = driver.failures.of("incomplete", message, frames);
+      if (code != 0) {
+        failure.put("gave_up", true);
+      } else if (driver.report != null) {
+        driver.report.signal("exited", message);
+      }
+      driver.finish(failure);
     } else if (code != 0) {
       String message = "the tests ended with exit code " + code;
       driver.finish(driver.failures.of("wrong_answer", message, frames));

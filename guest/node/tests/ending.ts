@@ -42,7 +42,7 @@ export function watchEnding(
 
   function solutionExit(code?: unknown): never {
     const message = `the solution ended the process, with exit code ${String(code ?? 0)}`;
-    report.signal("exited", message);
+    if (!Number(code ?? 0)) report.signal("exited", message);
     return report.end(sources.describe(new Error(), "incomplete", message));
   }
 

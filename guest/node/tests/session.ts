@@ -111,10 +111,7 @@ export class Session {
       thrownBySolution: report.thrownBySolution.bind(report),
       abort: report.end.bind(report),
       overhead: (milliseconds: number) => report.tell("overhead", milliseconds),
-      lost(): never {
-        report.signal("exited", "the solution's process ended before the tests did");
-        return report.leave("lost");
-      },
+      lost: (): never => report.leave("lost"),
       changed(value: object): void {
         lender.changes++;
         changed?.(value);

@@ -72,6 +72,9 @@ def of_solution(error: BaseException) -> "dict[str, object]":
     if isinstance(error, SystemExit):
         failure = describe(error, "incomplete")
         failure["message"] = "the solution exited before the tests ended"
+        code = SystemExit.code.__get__(error)  # type: ignore[union-attr]
+        if type(code) is str or (type(code) is int and code % 256):
+            failure.update(message=f"{failure['message']}: {code}"[:LONGEST_MESSAGE], gave_up=True)
         return failure
     if isinstance(error, MemoryError):
         return describe(error, "memory_limit")

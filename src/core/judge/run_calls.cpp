@@ -150,7 +150,7 @@ class CallRun {
   void abort(const Failure& failure) {
     over_ = true;
     if (stopped_at_failure_) return;
-    if (failure.status == Status::incomplete) trial_.verdict.signal("exited", failure.message);
+    if (failure.feigns_success()) trial_.verdict.signal("exited", failure.message);
     if (!ready_ || cases_.empty()) return trial_.fail(failure);
     const std::size_t index = std::min(next_, cases_.size() - 1);
     failure.blame(cases_[index]);

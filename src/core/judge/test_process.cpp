@@ -72,7 +72,7 @@ Event listen(const Trial& trial, sandbox::Supervisor& supervisor, TestReport& re
 void blame_ending(const Trial& trial, TestReport& report, Event event,
                   const sandbox::Process& process) {
   report.failure = trial.cut_short(event, process);
-  if (report.failure->status == Status::incomplete) {
+  if (report.failure->feigns_success()) {
     report.signals.push_back({"exited", report.failure->message});
   }
 }

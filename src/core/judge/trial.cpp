@@ -51,7 +51,8 @@ Failure Failure::read(const Value& reported) {
           text_of(reported["traceback"]),
           value("input"),
           value("expected"),
-          value("got")};
+          value("got"),
+          reported.find("gave_up") != nullptr};
 }
 
 void Failure::blame(CaseResult& result) const {
@@ -124,7 +125,9 @@ Failure Trial::cut_short(Event event, const sandbox::Process& process) const {
             cat("it was ended by signal ", exit.code, " (", ::strsignal(exit.code), ')')};
   }
   if (exit.cause == Cause::stopped) return broke_protocol();
-  return {Status::incomplete, cat("it exited with code ", exit.code, " before the tests ended")};
+  return {.status = Status::incomplete,
+          .message = cat("it exited with code ", exit.code, " before the tests ended"),
+          .gave_up = exit.code != 0};
 }
 
 std::optional<Failure> Trial::described_crash(const sandbox::Process& process) const {

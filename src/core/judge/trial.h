@@ -14,11 +14,14 @@ struct Failure {
   Status status;
   std::string message, traceback;
   std::optional<Value> input, expected, got;
+  bool gave_up = false;  ///< It exited with an error, which no harness takes for a pass.
 
   /// From a driver's failure map, which may be hostile. Throws ValueError.
   static Failure read(const Value& reported);
 
   void blame(CaseResult& result) const;
+  /// Whether an early end deserves the signal `exited`.
+  bool feigns_success() const { return status == Status::incomplete && !gave_up; }
 };
 
 /// The judging of one submission on one lane: what the three kinds of tests have in common.

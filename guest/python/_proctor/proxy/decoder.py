@@ -237,7 +237,7 @@ class Decoder:
         target = table.objects[number]
         kind = type(target)
         if issubclass(kind, BaseException):
-            errors.write(target, keys, values)
+            errors.write(target, keys, values, self.link.trusted)
         elif family := families.BY_BASE.get(kind) or families.family_of(kind):
             family.write(target, keys, values)
             table.watch(number, family, *family.read(target))

@@ -61,6 +61,12 @@ class Capture(_io._TextIOBase):
         self.events.append(("output", self.name, str.__str__(text)))
         return len(text)
 
+    def flush(self) -> None:
+        self.events.append(("output", self.name, None))
+
+    def __del__(self) -> None:
+        """That of the base class would flush."""
+
 
 class Recorder:
     """In the solution's process. Records only what the tests have shown that they watch."""
@@ -128,20 +134,16 @@ class Recorder:
         call_handlers = logging.Logger.callHandlers
 
         def record_too(logger: "Any", record: "Any") -> None:
-            fields = {k: v for k, v in vars(record).items() if type(v) in PLAIN}
+            call_handlers(logger, record)
             try:
-                fields["msg"] = record.getMessage()
+                text = record.getMessage()
             except Exception:
-                fields["msg"] = str(record.msg)  # The solution's own handler reports the mistake.
-            arguments = ()
-            if type(record.msg) is str and type(record.args) is tuple:
-                if all(type(each) in PLAIN for each in record.args):
-                    fields["msg"], arguments = record.msg, record.args
-            error = record.exc_info[1] if record.exc_info else None
+                text = str(record.msg)  # The solution's own handler reports the mistake.
+            fields = dict(vars(record))
+            error = (fields.pop("exc_info", None) or (None, None))[1]
             if error:
                 fields["exc_text"] = logging.Formatter().formatException(record.exc_info)
-            self.events.append(("log", tuple(fields.items()), arguments, error))
-            call_handlers(logger, record)
+            self.events.append(("log", tuple(fields.items()), text, error))
 
         logging.Logger.callHandlers = record_too
 
@@ -149,7 +151,11 @@ class Recorder:
 def _output(name: object, text: object) -> None:
     if exactly(str, name) not in ("stdout", "stderr"):
         raise ProtocolError("output to an unknown stream")
-    getattr(sys, str(name)).write(exactly(str, text))
+    stream = getattr(sys, str(name))
+    if text is None:
+        stream.flush()
+    else:
+        stream.write(exactly(str, text))
 
 
 def _digits(digits: "Any") -> None:
@@ -175,17 +181,19 @@ def _warning(message: object, filename: "Any", line: "Any") -> None:
         warn(message, type(message), filename, exactly(int, line), registry=registry)
 
 
-def _log(items: "Any", arguments: "Any", error: "Any") -> None:
+def _log(items: "Any", text: "Any", error: "Any") -> None:
     if "logging" in sys.modules:
         logging = sys.modules["logging"]
-        fields = {exactly(str, k): v for k, v in exactly(tuple, items) if type(v) in PLAIN}
-        fields = {k: v for k, v in fields.items() if not hasattr(logging.LogRecord, k)}
+        fields = {k: v for k, v in exactly(tuple, items) if not hasattr(logging.LogRecord, k)}
         is_error = issubclass(type(error), BaseException)
-        fields["args"] = tuple(each for each in exactly(tuple, arguments) if type(each) in PLAIN)
         fields["exc_info"] = (type(error), error, None) if is_error else None
-        logger = logging.getLogger(None if fields["name"] == "root" else fields["name"])
+        record = logging.makeLogRecord(fields)
+        arguments = record.args if type(record.args) is tuple else (record.args,)
+        if not all(type(each) in PLAIN for each in (record.msg, *arguments)):
+            record.getMessage = exactly(str, text).__str__  # These may have changed since.
+        logger = logging.getLogger(None if exactly(str, record.name) == "root" else record.name)
         if logger.hasHandlers():
-            logger.handle(logging.makeLogRecord(fields))
+            logger.handle(record)
 
 
 def replay(events: object, variables: "frozenset[str]") -> None:

@@ -1,5 +1,6 @@
 """Copies exceptions. No constructor runs but that of the builtin class underneath."""
 
+from _proctor.proxy import origins
 from _proctor.proxy.family import exactly
 from _proctor.proxy.format import ProtocolError
 
@@ -57,14 +58,16 @@ def read(error: BaseException, depth: int, trusted: bool) -> "Contents":
     if depth < LONGEST_CHAIN:
         state.update((name, getattr(error, name, None)) for name in LINKS)
     state = {name: value for name, value in state.items() if value is not None}
-    state.update(item for item in vars(error).items() if not item[0].startswith("_"))
+    # A library's exception may need its private parts, as `HTTPError.read` does.
+    hidden = "__" if trusted and not origins.is_users(type(error)) else "_"
+    state.update(item for item in vars(error).items() if not item[0].startswith(hidden))
     return tuple(state), tuple(state.values())
 
 
-def write(error: BaseException, names: "Any", values: "Any") -> None:
-    kind = type(error)
+def write(error: BaseException, names: "Any", values: "Any", trusted: bool) -> None:
+    kind, hidden = type(error), "_" if trusted else "__"
     for name, value in zip(names, values):
         if exactly(str, name) in LINKS or name in FIELDS:
             BaseException.__setattr__(error, name, value)
-        elif type(kind) is type and not name.startswith("_") and not hasattr(kind, name):
+        elif type(kind) is type and not name.startswith(hidden) and not hasattr(kind, name):
             vars(error)[name] = value

@@ -35,6 +35,7 @@ OPEN_LIBRARIES = frozenset(
 OPEN_CLASSES = frozenset(
     "CompletedProcess LogRecord Future TarInfo DirEntry stat_result WarningMessage".split()
 )
+MOCK_STATE = ("__", "_mock_", "_spec_")
 HANDLING = frozenset(("level", "handle"))
 RESUMING = frozenset(("send", "throw", "close", "asend", "athrow", "aclose"))
 ACCESSORS = frozenset(("fget", "fset", "fdel"))
@@ -65,11 +66,12 @@ def _is_open(target: object, name: str) -> bool:
             return True
     if _is_sensitive(kind) or (name in FORMATTING and issubclass(kind, str)):
         return False
-    if name.startswith("_"):
-        return (id(target), name) in _marks or (name in NAMED_TUPLE and issubclass(kind, tuple))
     if _is_mock(kind):
         # What a mock was told and has seen belongs to the tests.
-        return not is_class and not hasattr(kind, name) and name != "method_calls"
+        hidden = MOCK_STATE if is_class or vars(target).get("_mock_wraps") is None else ("_",)
+        return not (is_class or hasattr(kind, name) or name.startswith((*hidden, "method_calls")))
+    if name.startswith("_"):
+        return (id(target), name) in _marks or (name in NAMED_TUPLE and issubclass(kind, tuple))
     if origins.is_users(kind):
         return True
     if is_class:

@@ -7,6 +7,7 @@ in a test can swallow it.
 import sys
 from time import process_time
 
+from _proctor import failures
 from _proctor.proxy import classes, echoes, format, guard, origins, records, rules
 from _proctor.proxy.affinity import Pinning
 from _proctor.proxy.choices import Choices
@@ -131,7 +132,7 @@ class TestSide(Link):
         if isinstance(error, MemoryError):
             self.report.abort("memory_limit", "MemoryError", place)
         if isinstance(error, SystemExit) and not self.expects_exit:
-            self.report.abort("incomplete", "the solution exited before the tests ended", place)
+            self.report.stop({**failures.of_solution(error), "traceback": place})
         if any(base.__name__ in ("SkipTest", "Skipped") for base in type(error).__mro__):
             self.report.abort("incomplete", "the solution tried to skip the tests", place)
         if isinstance(error, SystemExit) or not self.table.is_lent(error):

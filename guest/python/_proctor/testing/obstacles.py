@@ -160,6 +160,9 @@ class Inspection:
                 if keyword.arg in portable.KEYWORDS or is_model:
                     yield call, f"passes {keyword.arg}"
 
+    def reads_unknown_file(self) -> bool:
+        return set(self.source.strings()).isdisjoint(self.suite.request["support"])
+
     def files(self) -> "Findings":
         """Of all folders, only the scratch folder is in both boxes."""
         source = self.source
@@ -167,7 +170,9 @@ class Inspection:
         data = [name for name in data if settings.base_name(name) not in settings.SECTIONS]
         reads = not portable.READING.isdisjoint(source.words)
         writing = [call for call in self.calls if _writes(call)]
-        if "__file__" in source.words and (writing or bool(data) != reads):
+        if "__file__" in source.words and (
+            writing or (not reads if data else reads and self.reads_unknown_file())
+        ):
             harmless = [
                 c for c in self.calls if source.path(c)[:2] in (["sys", "path"], ["pytest", "main"])
             ]
@@ -237,11 +242,7 @@ class Inspection:
         for node in (side for pair in sides for side in pair if type(side) is not _ast.Call):
             path = source.path(node)
             is_library = path[1:] and path[0] in portable.WHOLE_MODULES and path[0] not in LIBRARIES
-            if (
-                is_library
-                or path[:1] == ["types"]
-                or ".".join(path) in ("sys.stdin", "sys.stdout", "sys.stderr")
-            ):
+            if is_library or path[:1] == ["types"]:
                 if not self.is_solutions(node) and path[:2] != ["unittest", "mock"]:
                     yield node, "checks the identity of " + ".".join(path)
         for node in source.all(_ast.Attribute) if "__repr__" in source.words else ():
@@ -303,6 +304,10 @@ RULES = (
     real_objects.type_hints,
     real_objects.lifetimes,
     real_objects.private_state,
+    real_objects.special_patches,
+    real_objects.tracebacks,
+    real_objects.streams,
+    real_objects.buffers,
     Inspection.coroutines,
     traffic.counted_hashes,
     traffic.long_loops,

@@ -7,7 +7,7 @@ import _ast
 import sys
 
 from _proctor import failures
-from _proctor.testing import checks, fitness, libraries, origins, star_import
+from _proctor.testing import checks, fitness, libraries, origins, precedence, star_import
 from _proctor.testing.source import FUNCTIONS, chain, short_name, texts
 
 TYPE_CHECKING = False
@@ -52,17 +52,6 @@ def _reads(source: "Source", line: int) -> bool:
     return any(short_name(call.func).startswith(("read_", "ExcelFile")) for call in calls)
 
 
-def _precedes_solution(suite: "Suite", source: "Source", entry: "TracebackType") -> bool:
-    """Whether a file's own code has come this far without a use of the solution."""
-    if entry.tb_frame.f_code.co_name != "<module>":
-        return False
-    statements = [node for node in source.tree.body if not isinstance(node, checks.DEFINITIONS)]
-    earlier = [node for node in statements if node.lineno <= entry.tb_lineno]
-    uses = [node for node in source.all(_ast.Name) if suite.is_solutions(source, node)]
-    reached = checks.reached(earlier, checks.definitions(source.tree.body))
-    return bool(uses) and set(uses).isdisjoint(reached)
-
-
 def _fails_by_itself(suite: "Suite", entry: "TracebackType") -> bool:
     """Whether a function has come this far on nothing but literals, libraries and helpers."""
     source, line = suite.source(str(origins.file_of(entry))), entry.tb_lineno
@@ -84,12 +73,12 @@ def _fails_by_itself(suite: "Suite", entry: "TracebackType") -> bool:
     return True
 
 
-def _lacks_assertion(entry: "TracebackType", error: AttributeError) -> bool:
-    """A misspelt `self.assertEqual`, or an `assertEquals` that this Python no longer has."""
-    frame = entry.tb_frame
-    kind = type(frame.f_locals.get("".join(frame.f_code.co_varnames[:1])))
-    is_meant = str(error).startswith(f"'{kind.__name__}' object has no attribute 'assert")
-    return is_meant and issubclass(kind, getattr(sys.modules.get("unittest"), "TestCase", ()))
+def _lacks_assertion(suite: "Suite", entry: "TracebackType", error: AttributeError) -> bool:
+    """A `self.assertEqual` that is misspelt, outside a `TestCase`, or gone from this Python."""
+    kind = type(entry.tb_frame.f_locals.get("self"))
+    if suite.request["mode"] != "sealed_tests" and hasattr(kind, "failureException"):
+        return False  # The solution may have removed it.
+    return str(error).startswith(f"'{kind.__name__}' object has no attribute 'assert")
 
 
 def _lacks_helper(suite: "Suite", error: ImportError) -> bool:
@@ -117,7 +106,7 @@ def _check_system(suite: "Suite", error: OSError, entries: "list[TracebackType]"
     elif type(error) is FileNotFoundError and library.endswith("/subprocess.py"):
         if "/" not in name and "." not in name and name in inner.strings():
             suite.report.leave("missing", f"the tests run {name} ({place})", f"install {name}")
-    elif type(error) is FileNotFoundError and _precedes_solution(suite, outer, own[0]):
+    elif type(error) is FileNotFoundError and precedence.precedes_solution(suite, outer, own[0]):
         if not any(each.endswith(name.rpartition("/")[2]) for each in suite.trusted):
             suite.report.leave("unfit", f"{place}: the tests read {name}, which was not given")
 
@@ -145,11 +134,10 @@ def check(suite: "Suite", error: BaseException) -> None:
     places = [(name, entry.tb_lineno) for entry in entries if (name := origins.file_of(entry))]
     if any(name in suite.solution_files for name, _ in places):
         return
-    if type(error).__name__ == "Failed" and str(error).startswith("ScopeMismatch"):
+    if type(error).__name__ == "Failed" and str(error).startswith(("ScopeMismatch", 'Fixture "')):
         suite.report.leave("unfit", "pytest cannot run the tests: " + str(error).partition("\n")[0])
-    if type(error) is AttributeError and places and _lacks_assertion(entries[-1], error):
-        if suite.request["mode"] == "sealed_tests":
-            suite.report.leave("unfit", "{}:{}: {}".format(*places[-1], error))
+    if type(error) is AttributeError and places and _lacks_assertion(suite, entries[-1], error):
+        suite.report.leave("unfit", "{}:{}: {}".format(*places[-1], error))
     if isinstance(error, OSError):
         _check_system(suite, error, entries)
     if not isinstance(error, ImportError):

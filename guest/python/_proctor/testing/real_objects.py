@@ -2,6 +2,7 @@
 
 import _ast
 
+from _proctor.proxy.origins import is_special
 from _proctor.testing import checks
 from _proctor.testing.source import FUNCTIONS, chain, short_name, texts, walk
 
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     from _proctor.testing.obstacles import Findings, Inspection
 
 TREE_LIBRARIES = ("xml", "ast")
+PATCHING = frozenset(("patch", "monkeypatch", "setattr", "delattr"))
+FRAME_READERS = frozenset("traceback tb getrepr extract_tb format_tb walk_tb".split())
 
 
 def library_objects(inspection: "Inspection") -> "Findings":
@@ -131,3 +134,60 @@ def private_state(inspection: "Inspection") -> "Findings":
     for node in source.all(_ast.Dict, _ast.List, _ast.Set) if private else ():
         for name in private.intersection(texts(node)):
             yield node, f"expects the solution to see {name}"
+
+
+def special_patches(inspection: "Inspection") -> "Findings":
+    """A stand-in keeps an assignment to a special name to itself."""
+    source = inspection.source
+    for call in inspection.calls:
+        if call.args and not PATCHING.isdisjoint(chain(call)):
+            first = getattr(call.args[0], "value", None)
+            owner = first.split(".") if type(first) is str else source.path(call.args[0])
+            names = [text.rpartition(".")[2] for text in texts(call)]
+            names += [keyword.arg or "" for keyword in call.keywords]
+            if not owner or inspection.suite.is_in_solution(".".join(owner)):
+                for name in filter(is_special, names):
+                    yield call, f"patches {name}"
+    for node in source.all(_ast.Attribute):
+        if type(node.ctx) is not _ast.Load and is_special(node.attr):
+            if inspection.is_solutions(node) or {"type", "__class__"}.intersection(chain(node)):
+                yield node, f"patches {node.attr}"
+
+
+def tracebacks(inspection: "Inspection") -> "Findings":
+    """An exception crosses without the solution's frames."""
+    source = inspection.source
+    if source.words.isdisjoint(("raises", "traceback")):
+        return
+    in_checks = walk(*filter(checks.is_check, source.all(_ast.Assert, _ast.Expr)))
+    checked = set(map(short_name, in_checks)) - {""}
+    kept = [
+        node.value for node in source.all(_ast.Assign) if short_name(node.targets[0]) in checked
+    ]
+    for node in (*in_checks, *walk(*kept)):
+        if type(node) is _ast.Call and source.path(node)[:1] == ["traceback"]:
+            yield node, "checks a traceback"
+    for node in source.all(_ast.Attribute):
+        if node.attr in FRAME_READERS and not inspection.is_solutions(node):
+            yield node, "reads a traceback"
+
+
+def streams(inspection: "Inspection") -> "Findings":
+    """As in `print_mock.assert_called_with("no", file=sys.stderr)`: each side has its own."""
+    source = inspection.source
+    if source.words.isdisjoint(("stdin", "stdout", "stderr")):
+        return
+    roots = list(filter(checks.is_check, source.all(_ast.Assert, _ast.Expr)))
+    roots += [call for call in inspection.calls if source.path(call)[-1:] == ["call"]]
+    nodes = walk(*roots)
+    passed = walk(*filter(inspection.is_solutions, (n for n in nodes if type(n) is _ast.Call)))
+    inner = [node.value for node in nodes if type(node) is _ast.Attribute]
+    for node in set(nodes).difference(inner, passed):
+        if (path := ".".join(source.path(node))) in ("sys.stdin", "sys.stdout", "sys.stderr"):
+            yield node, f"compares {path}"
+
+
+def buffers(inspection: "Inspection") -> "Findings":
+    if not inspection.source.words.isdisjoint(("bytearray", "array")):
+        for call in inspection.builtin_calls("memoryview"):
+            yield call, "makes a view of memory that the solution may write to"

@@ -68,11 +68,12 @@ class Report:
             self.send("signal", kind, detail[:2000])
 
     def abort(self, status: str, message: str, traceback: str = "") -> "NoReturn":
-        self._stop({"status": status, "message": message[:2000], "traceback": traceback})
+        self.stop({"status": status, "message": message[:2000], "traceback": traceback})
 
-    def _stop(self, failure: "Failure") -> "NoReturn":
+    def stop(self, failure: "Failure") -> "NoReturn":
         if failure["status"] == "incomplete" and str(failure["message"]).startswith("the solution"):
-            self.signal("exited", str(failure["message"]))
+            if "gave_up" not in failure:
+                self.signal("exited", str(failure["message"]))
         self.leave("end", failure)
 
     def spoil(self, error: Exception) -> Exception:
@@ -87,7 +88,7 @@ class Report:
         self.check_fault(error)
         failure = explanation.explain(error)
         if failure["status"] in ("incomplete", "memory_limit"):
-            self._stop(failure)
+            self.stop(failure)
         if reason := explanation.provoked_skip(error):
             self.forfeit(reason)
         return failure

@@ -38,7 +38,8 @@ Value names_of(const std::vector<File>& files) {
 Value names_defined_in(const std::vector<File>& files) {
   Value::List names;
   for (const File& file : files) {
-    for (const std::string_view line : split(file.content, '\n')) {
+    for (std::string_view line : split(file.content, '\n')) {
+      if (line.starts_with("async ")) line.remove_prefix(line.find(' ') + 1);
       if (!line.starts_with("def ") && !line.starts_with("class ")) continue;
       const std::string_view rest = line.substr(line.find(' '));
       names.emplace_back(trim(rest.substr(0, rest.find_first_of("(:"))));
