@@ -19,8 +19,8 @@ final class Repeatable {
       + "|java/lang/(Runtime|Process\\w*|ClassLoader|ThreadGroup|Module)\\..*"
       + "|java/lang/Class\\.(?!desiredAssertionStatus|get\\w*Name).*"
       + "|java/lang/System\\.(set(?!In|Out)|clear|getProperties|console|load|inherited).*"
-      + "|java/lang/String\\.intern.*|java/lang/"
-        + "Thread\\.(getName|getId|threadId|toString|\\w*Default).*"
+      + "|java/lang/String\\.intern.*"
+      + "|java/lang/Thread\\.(getName|getId|threadId|toString|getDefault).*"
       + "|java/util/(Timer|ServiceLoader)\\..*|.*\\.(setDefault\\w*|parallel\\w*)\\(.*"
       + "|kotlin/(io/(Files|path)|reflect/|jvm/JvmClass).*");
 
