@@ -86,6 +86,8 @@ def run(request: "dict[str, Any]", channel: "Channel") -> None:
                 loading.compile_file(report.solution)
             except SyntaxError as error:
                 report.leave("end", failures.describe(error, "compile_error"))
+        if "src" in suite.solution_roots.values() and suite.mentions("subprocess"):
+            __import__("os").environ["PYTHONPATH"] = WORK_FOLDER + "/src"
         host = SharedHost(suite)
         report.before_outcome = host.check_outcome
         runner.run(suite, report, host)

@@ -29,7 +29,7 @@ class NewCommand : public ChallengeCommand {
     flags.option("--withhold", "FRACTION", withhold_, "Of the exercise's cases (0.5)");
     flags.option("--statement", "FILE", statement_, "Your own statement, in Markdown");
     flags.option("--public", "FILE|DIR", public_,
-                 "Tests to practise on, of any kind that run takes");
+                 "Tests to practise on: a program, cases, or input and output");
     flags.option("--withheld", "FILE|DIR", withheld_, "Tests to score with");
     flags.option("--starter", "FILE", starter_, "What the solution starts as (bare signatures)");
     flags.option("--solution-name", "NAME", solution_name_,

@@ -75,6 +75,7 @@ class Recorder:
         self.events: list[tuple[Any, ...]] = []
         self.uncaptured: dict[str, object] = {}
         self.own_levels: dict[str, int] | None = None
+        self.follows_strays = False
         self.digits = USUAL_DIGITS
         self.int_digits = interpreter.int_digits()
         self.environment = dict(posix.environ)
@@ -107,12 +108,36 @@ class Recorder:
         def show(message: object, kind: type, filename: str, line: int, *_: object) -> None:
             self.events.append(("warning", message, filename, line))
 
+        if not self.follows_strays and any(each[0] == "error" for each in filters):
+            self.follow_strays()
         warnings.resetwarnings()
         warnings.filters[:] = [  # type: ignore[index]
             (action if action in ("error", "ignore") else "always", *rest)
             for action, *rest in (*filters, ("always", None, Warning, None, 0))
         ]
         warnings.showwarning = show  # type: ignore[assignment]
+
+    def follow_strays(self) -> None:
+        """Under `filterwarnings = error`, pytest fails a test for what no caller could catch."""
+        self.follows_strays = True
+        own_hook = sys.unraisablehook
+
+        def unraisable(details: "Any") -> None:
+            if isinstance(details.exc_value, Warning):
+                self.events.append(("unraisable", details.exc_value))
+            own_hook(details)
+
+        def follow_threads(threading: "Any") -> None:
+            own_thread_hook = threading.excepthook
+
+            def uncaught(details: "Any") -> None:
+                self.events.append(("uncaught", details.exc_value))
+                own_thread_hook(details)
+
+            threading.excepthook = uncaught
+
+        sys.unraisablehook = unraisable
+        interpreter.when_imported("threading", follow_threads)
 
     def levels(self, items: "Any") -> None:
         with patches.Lifted():
@@ -181,6 +206,21 @@ def _warning(message: object, filename: "Any", line: "Any") -> None:
         warn(message, type(message), filename, exactly(int, line), registry=registry)
 
 
+def _unraisable(warning: "Any") -> None:
+    class Leaked:
+        def __del__(self) -> None:
+            raise warning
+
+    if issubclass(type(warning), Warning):
+        Leaked()
+
+
+def _uncaught(error: "Any") -> None:
+    threading = sys.modules.get("threading")
+    if threading and issubclass(type(error), Exception):
+        threading.excepthook(threading.ExceptHookArgs((type(error), error, None, None)))
+
+
 def _log(items: "Any", text: "Any", error: "Any") -> None:
     if "logging" in sys.modules:
         logging = sys.modules["logging"]
@@ -210,6 +250,8 @@ def replay(events: object, variables: "frozenset[str]") -> None:
     actions: Any = {
         "output": _output,
         "warning": _warning,
+        "unraisable": _unraisable,
+        "uncaught": _uncaught,
         "log": _log,
         "digits": _digits,
         "int_digits": lambda limit: interpreter.limit_int_digits(exactly(int, limit)),

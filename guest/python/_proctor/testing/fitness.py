@@ -29,6 +29,7 @@ PACKAGES = {
 }
 EFFECTS = ("open", "read_text", "exists", "stdout", "redirect_stdout", "readouterr", "getvalue")
 FAILING = ("exit", "quit", "abort", "testmod", "testfile")
+RUNNING = ("subprocess", "runpy", "importlib", "exec", "system", "open", "read_text", "exists")
 EQUALITIES = (_ast.Eq, _ast.NotEq)
 
 
@@ -36,7 +37,10 @@ def leave_missing(suite: "Suite", module: str, place: str = "") -> "NoReturn":
     python = "Python " + sys.version.split()[0]
     what = f"the tests need {module}{place and f' ({place})'}, which {python} lacks"
     top = module.partition(".")[0]
-    suite.report.leave("missing", what, f"{sys.executable} -m pip install {PACKAGES.get(top, top)}")
+    remedy = f"{sys.executable} -m pip install {PACKAGES.get(top, top)}"
+    if libraries.is_standard(top):
+        remedy = "a Python that has it, given with --python"
+    suite.report.leave("missing", what, remedy)
 
 
 def leave_unparsed(report: "Report", error: SyntaxError) -> "NoReturn":
@@ -209,6 +213,13 @@ def is_shaped_by_solution(suite: "Suite") -> bool:
         if any(type(node) is _ast.Name and suite.is_solutions(source, node) for node in nodes):
             return True
     return False
+
+
+def may_have_run_solution(suite: "Suite") -> bool:
+    return suite.report.has_met_solution or any(
+        _names_solution(suite, source) and not source.words.isdisjoint(RUNNING)
+        for source in suite.sources
+    )
 
 
 def check_all_defined(

@@ -5,7 +5,7 @@ Each rule yields a node and what is wrong there.
 
 import _ast
 
-from _proctor.testing import checks, star_import
+from _proctor.testing import checks, libraries, star_import
 from _proctor.testing.source import FUNCTIONS, chain, is_test_name, walk
 
 TYPE_CHECKING = False
@@ -99,3 +99,23 @@ def first(suite: "Suite", source: "Source") -> "str | None":
         for node, mistake in findings:
             return f"{source.filename}:{node.lineno}: {mistake}"
     return None
+
+
+def _is_librarys(source: "Source", name: str) -> bool:
+    """As in `tempfile.mkdtemp()`, which a star import brings only from some solutions."""
+    members = [node.attr for node in source.all(_ast.Attribute) if chain(node) == [name, node.attr]]
+    if not members or not libraries.is_standard(name):
+        return False
+    return all(hasattr(libraries.fetch(name), member) for member in members)
+
+
+def is_forgotten(suite: "Suite", source: "Source", line: int, name: str) -> bool:
+    """Whether a NameError at this line is for a name that the tests should have imported."""
+    if source.filename in suite.free_names:
+        theirs, paths = suite.free_names[source.filename]
+        return name not in theirs if name in paths else _is_librarys(source, name)
+    if name in source.bound_names() or source.starred or suite.mentions(*star_import.DYNAMIC):
+        return False
+    scope = [source.tree, *source.around(line, *FUNCTIONS)][-1]
+    is_certain = any(getattr(node, "id", "") == name for node in walk(*_unconditional(scope.body)))
+    return is_certain or name in libraries.MODULES

@@ -4,10 +4,10 @@ A solution must not be able to earn such an error, so each needs the trusted tex
 """
 
 import _ast
-import sys
 
 from _proctor import failures
-from _proctor.testing import checks, fitness, libraries, origins, precedence, star_import
+from _proctor.interpreter import WORK_FOLDER
+from _proctor.testing import checks, fitness, libraries, mistakes, origins, precedence, star_import
 from _proctor.testing.source import FUNCTIONS, chain, short_name, texts
 
 TYPE_CHECKING = False
@@ -82,15 +82,20 @@ def _lacks_assertion(suite: "Suite", entry: "TracebackType", error: AttributeErr
 
 
 def _lacks_helper(suite: "Suite", error: ImportError) -> bool:
-    """Whether a package of the tests lacks a module, as when only some of its files were given."""
+    """Whether the tests lack a module or a name of their own, as when only some files were given."""
     name = str(error.name)
     top = name.partition(".")[0]
     if top not in suite.trusted_modules - suite.solution_modules:
         return False
-    # A module that imports anything might have had the missing name from the solution.
-    has_imports = any(source.module == name and source.modules for source in suite.sources)
-    is_package = hasattr(sys.modules.get(name), "__path__")
-    return type(error) is ModuleNotFoundError or (is_package and not has_imports)
+    if type(error) is ModuleNotFoundError:
+        return True
+    # The module might have had the missing name from the solution.
+    missing = str(error).partition("name '")[2].partition("'")[0]
+    return not any(
+        source.starred or missing in source.bound_names() or source.words & star_import.DYNAMIC
+        for source in suite.sources
+        if source.module == name
+    )
 
 
 def _check_system(suite: "Suite", error: OSError, entries: "list[TracebackType]") -> None:
@@ -138,6 +143,12 @@ def check(suite: "Suite", error: BaseException) -> None:
         suite.report.leave("unfit", "pytest cannot run the tests: " + str(error).partition("\n")[0])
     if type(error) is AttributeError and places and _lacks_assertion(suite, entries[-1], error):
         suite.report.leave("unfit", "{}:{}: {}".format(*places[-1], error))
+    if type(error) is NameError and places and not suite.report.failed:
+        name = str(error).partition("name '")[2].partition("'")[0]
+        if name and mistakes.is_forgotten(suite, suite.source(places[-1][0]), places[-1][1], name):
+            suite.report.leave(
+                "unfit", "{}:{}: the tests do not import {}".format(*places[-1], name)
+            )
     if isinstance(error, OSError):
         _check_system(suite, error, entries)
     if not isinstance(error, ImportError):
@@ -148,7 +159,8 @@ def check(suite: "Suite", error: BaseException) -> None:
             fitness.leave_missing(suite, absent, "{}:{}: a library imports it".format(*places[-1]))
     top = str(error.name).partition(".")[0]
     if places and _lacks_helper(suite, error):
-        suite.report.leave("unfit", "{}:{}: {}; give it as a test file".format(*places[-1], error))
+        said = str(error).replace(WORK_FOLDER + "/", "")
+        suite.report.leave("unfit", "{}:{}: {}; give it as a test file".format(*places[-1], said))
     if not fitness.is_foreign(suite, top):
         return
     if places and top in suite.imported_modules():

@@ -1,5 +1,6 @@
 """A pytest plugin that lets it collect from trusted files only, each loaded with our probes."""
 
+import _ast
 import inspect
 import sys
 from pathlib import Path
@@ -8,7 +9,7 @@ import pytest
 
 from _proctor import failures
 from _proctor.interpreter import WORK_FOLDER
-from _proctor.testing import checks, fitness, program, quick
+from _proctor.testing import checks, fitness, origins, program, quick
 from _proctor.testing.suite import is_named_as_test
 
 TYPE_CHECKING = False
@@ -18,10 +19,17 @@ if TYPE_CHECKING:
 
     from _proctor.testing.importer import Importer
     from _proctor.testing.selection import Selection
+    from _proctor.testing.source import Source
 
 
 def filename_of(path: object) -> str:
     return failures.users_file(str(path)) or ""
+
+
+def _is_pytests_refusal(error: BaseException) -> bool:
+    """As of a mark that it does not know."""
+    paths = [entry.tb_frame.f_code.co_filename for entry in origins.entries(error)]
+    return not failures.user_frames(error) or any("/_pytest/mark/" in path for path in paths[-2:])
 
 
 class TrustedModule(pytest.Module):
@@ -150,18 +158,33 @@ class Collection:
         source = self.suite.source(filename_of(collector.path))
         if isinstance(collector, TrustedModule) and self.suite.is_solutions_name(source, name):
             return []
-        if not self.lone_module or not issubclass(type(obj), type):
+        if not issubclass(type(obj), type):
             return None
+        if not self.lone_module:
+            return self.check_constructor(source, name, obj)
         unit = sys.modules.get("_proctor.testing.unit")
         if unit and unit.is_case_class(obj):
             return [] if unit.has_run(obj) else None
         if "Test" not in name or not any(member.startswith("test") for member in dir(obj)):
             return None
         if obj.__init__ is not object.__init__:
-            self.report.leave("unfit", f"pytest does not run {name}, because it has an __init__")
+            self.leave_constructor(name)
         if name.startswith("Test") or type.__subclasses__(obj):
             return None
         return pytest.Class.from_parent(collector, name=name)
+
+    def leave_constructor(self, name: str) -> None:
+        self.report.leave("unfit", f"pytest does not run {name}, because it has an __init__")
+
+    def check_constructor(self, source: "Source", name: str, kind: type) -> None:
+        """In a tree, such a class may also be a helper or a base, which the file then names."""
+        if not name.startswith("Test") or name in source.words or not getattr(kind, "__test__", 1):
+            return
+        for node in source.all(_ast.ClassDef):
+            members = list(checks.definitions(node.body))
+            if node.name == name and not node.bases and "__init__" in (m.name for m in members):
+                if any(checks.is_test(member) and checks.has_check(member) for member in members):
+                    self.leave_constructor(name)
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_make_collect_report(self, collector: "Any") -> "Iterator[None]":
@@ -177,11 +200,19 @@ class Collection:
             if len(self.suite.test_files) == 1:
                 fitness.check_skip(self.suite, error)
             self.report.skip(name, error)
-        elif not failure["traceback"] and not fitness.is_shaped_by_solution(self.suite):
-            said = str(error).replace(WORK_FOLDER + "/", "")
-            self.report.leave("unfit", f"pytest cannot collect {name}: {said[:1000]}")
         else:
+            self.check_own_fault(name, error)
             self.report.case(name, failure)
+
+    def check_own_fault(self, name: str, error: BaseException) -> None:
+        """Ends the run with an error, if collection would have failed for any solution."""
+        if origins.is_from_solution(error) or origins.provocation(error):
+            return
+        if not fitness.may_have_run_solution(self.suite) or (
+            _is_pytests_refusal(error) and not fitness.is_shaped_by_solution(self.suite)
+        ):
+            said = failures.summary(error).replace(WORK_FOLDER + "/", "")
+            self.report.leave("unfit", f"pytest cannot collect {name}: {said[:1000]}")
 
     def is_helper(self, item: "Any") -> bool:
         """A function of a lone file that its own code has called, or that other tests call."""

@@ -11,7 +11,7 @@ from _pytest.config import main
 from _proctor.interpreter import WORK_FOLDER
 from _proctor.testing import origins
 from _proctor.testing.pytest_cases import Cases
-from _proctor.testing.pytest_collection import Collection
+from _proctor.testing.pytest_collection import Collection, filename_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -84,6 +84,26 @@ def _hide_parameters() -> None:
     folders._mk_tmp = lambda request, factory: factory.mktemp("test", numbered=True)
 
 
+def _place_conftests(collection: Collection) -> None:
+    """pytest looks for a package's `__init__.py` on disk, where a sealed run has no solution."""
+    suite, paths = collection.suite, sys.modules["_pytest.pathlib"]
+    on_disk = paths.resolve_package_path
+
+    def package_path(path: "Any") -> "Any":
+        filename = filename_of(path)
+        package = suite.module_of(filename).rpartition(".")[0]
+        if filename not in suite.conftests() or not origins.is_solutions_module(package):
+            return on_disk(path)
+        try:
+            __import__(package)
+        except BaseException as error:
+            collection.conftest_error = error
+            raise
+        return path.parents[package.count(".")]
+
+    vars(paths)["resolve_package_path"] = package_path
+
+
 def _start(arguments: "list[str]", root: str, settings: str, plugins: "list[object]") -> None:
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     places = [f"--rootdir={root}", f"--confcutdir={root}"]
@@ -99,12 +119,15 @@ def run(importer: "Importer", selection: "Selection", module: "ModuleType | None
     if unit := sys.modules.get("_proctor.testing.unit"):
         unit.leave_to_pytest()
     _hide_parameters()
+    _place_conftests(collection)
     quiet = Quiet()
     plugins = [quiet, collection, Cases(collection)]
     _start([*_plugins(suite), target], WORK_FOLDER, suite.settings_file, plugins)
     # A session that gets as far as its tests ends the process itself.
-    if collection.conftest_error:
-        suite.report.end(suite.report.explain(collection.conftest_error))
+    if error := collection.conftest_error:
+        failure = suite.report.explain(error)
+        collection.check_own_fault("conftest.py", error)
+        suite.report.end(failure)
     said = " ".join(quiet.text.getvalue().replace(WORK_FOLDER + "/", "").split())
     warning_filter = said.partition("warning configuration: ")[2].partition(" This error")[0]
     if any(origins.is_solutions_module(part) for part in warning_filter.split(":")[2:3]):

@@ -324,3 +324,71 @@ def test_reading_the_tests_is_not_on_the_solutions_clock(warm_judge):
     test_files = {"test_one.py": tests, "unused.py": helpers}
     answer = warm_judge(files={"one.py": "ONE = 1\n"}, test_files=test_files, timeout=0.01)
     assert answer["status"] == "judge_error" and "too long to read" in answer["message"]
+
+
+@both_modes
+@pytest.mark.parametrize("place, dots", [("shop/", "."), ("shop/tests/", "..")])
+def test_a_conftest_inside_the_solutions_package(warm_judge, integrity, place, dots):
+    tests = {
+        place + "conftest.py": f"import pytest\nfrom {dots}tax import FLAT\n"
+        "@pytest.fixture\ndef flat(): return FLAT\n",
+        place + "test_tax.py": "def test_flat(flat): assert flat == 1\n",
+    }
+    for start, status in (("", "passed"), ("1 / 0", "runtime_error")):
+        files = {"shop/__init__.py": start, "shop/tax.py": "FLAT = 1\n"}
+        answer = warm_judge(files=files, test_files=tests, integrity=integrity)
+        assert answer["status"] == status, answer
+
+
+@both_modes
+@pytest.mark.parametrize(
+    "body, status",
+    [
+        ("with open(path) as file: file.read()", "passed"),
+        ("open(path).read()", "wrong_answer"),
+        (
+            "(thread := threading.Thread(target=int, args='x')).start(); thread.join()",
+            "wrong_answer",
+        ),
+    ],
+)
+def test_strict_warnings_fail_what_no_caller_can_catch(warm_judge, integrity, body, status):
+    tests = {
+        "pytest.ini": "[pytest]\nfilterwarnings = error\n",
+        "test_load.py": "from store import load\ndef test_it(tmp_path):\n"
+        "    (tmp_path / 'a').touch()\n    assert load(tmp_path / 'a') is None\n",
+    }
+    files = {"store.py": f"import threading\ndef load(path):\n    {body}\n"}
+    assert warm_judge(files=files, test_files=tests, integrity=integrity)["status"] == status
+
+
+@both_modes
+@pytest.mark.parametrize(
+    "conftest, more, word",
+    [
+        (
+            "",
+            "import pytest\n@pytest.mark.parameterize('x', [1])\ndef test_x(x): pass",
+            "parametrize",
+        ),
+        ("", "import pytest\n@pytest.mark.slow\ndef test_x(): pass", "slow"),
+        ("", "from conftest import TWO", "TWO"),
+        ("import os\nos.environ['KEY']", "", "KEY"),
+        ("import pytest", "def test_x(): assert one.ONE == pytest.approx(1)", "import pytest"),
+        ("", "class TestX:\n  def __init__(s): pass\n  def test_x(s): assert one.TWO", "__init__"),
+    ],
+)
+def test_a_tree_that_no_solution_passes_is_an_error(warm_judge, integrity, conftest, more, word):
+    tests = {
+        "pytest.ini": "[pytest]\naddopts = --strict-markers\n",
+        "conftest.py": conftest,
+        "test_one.py": f"import one\ndef test_one(): assert one.ONE == 1\n{more}\n",
+    }
+    answer = warm_judge(files={"one.py": "ONE = 1\n"}, test_files=tests, integrity=integrity)
+    assert answer["status"] == "bad_input" and word in answer["message"]
+
+
+def test_a_subprocess_finds_a_package_in_src(warm_judge):
+    tests = "import subprocess, sys, shop\ndef test_it():\n"
+    tests += "    assert subprocess.run([sys.executable, '-m', 'shop.tax']).returncode == 0\n"
+    assert warm_judge(files=PACKAGE, test_files={"tests/test_it.py": tests})["status"] == "passed"
