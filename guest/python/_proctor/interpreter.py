@@ -63,6 +63,13 @@ def when_imported(name: str, action: "Callable[[Any], None]") -> None:
         _actions.setdefault(name, []).append(action)
 
 
+def current_folder() -> "str | None":
+    try:
+        return posix.getcwd()
+    except OSError:
+        return None
+
+
 def int_digits() -> int:
     """How long an integer may be as text. 0 is no limit, as in a Python that knows none."""
     return sys.get_int_max_str_digits() if HAS_DIGIT_LIMIT else 0

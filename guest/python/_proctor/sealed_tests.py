@@ -104,6 +104,7 @@ def _prepare(link: TestSide, suite: Suite) -> None:
     link.commands = expectations.commands(suite)
     records.stay_behind.update(expectations.changed_classes(suite))
     link.strings = suite.strings
+    link.scratch = suite.request.get("shared_folder") or ""
     link.uses_mocks = expectations.uses_mocks(suite)
     link.expects_exit = expectations.expects_exit(suite)
     link.expects_stop = suite.mentions("StopIteration")

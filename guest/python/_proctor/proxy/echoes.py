@@ -78,9 +78,17 @@ class Recorder:
         self.follows_strays = False
         self.digits = USUAL_DIGITS
         self.int_digits = interpreter.int_digits()
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        """What the tests have changed is no news to them."""
         self.environment = dict(posix.environ)
+        self.folder = interpreter.current_folder()
 
     def take(self) -> "tuple[Any, ...] | None":
+        if (folder := interpreter.current_folder()) != self.folder:
+            self.folder = folder
+            self.events.append(("folder", folder))
         if posix.environ != self.environment:
             old, self.environment = self.environment, dict(posix.environ)
             for name in old.keys() | self.environment.keys():
@@ -236,8 +244,15 @@ def _log(items: "Any", text: "Any", error: "Any") -> None:
             logger.handle(record)
 
 
-def replay(events: object, variables: "frozenset[str]") -> None:
+def replay(events: object, variables: "frozenset[str]", scratch: str) -> None:
     """In the tests' process. Of the environment, only the `variables` may change."""
+
+    def folder(path: "Any") -> None:
+        """Only within `scratch`, or a relative path could lose a trusted file to a planted one."""
+        places = posix.getcwd(), exactly(str, path or "")
+        if scratch and all((each + "/").startswith(scratch + "/") for each in places):
+            if ".." not in path.split("/"):
+                posix.chdir(path)
 
     def variable(name: "Any", value: "Any") -> None:
         if exactly(bytes, name).decode("utf-8", "replace") not in variables:
@@ -256,6 +271,7 @@ def replay(events: object, variables: "frozenset[str]") -> None:
         "digits": _digits,
         "int_digits": lambda limit: interpreter.limit_int_digits(exactly(int, limit)),
         "variable": variable,
+        "folder": folder,
     }
     for event in exactly(tuple, events):
         if not exactly(tuple, event) or exactly(str, event[0]) not in actions:

@@ -75,7 +75,7 @@ class SolutionSide(Link):
             else:
                 is_echoed = subject in ("filters", "levels")
                 getattr(self.recorder if is_echoed else self.follower, subject)(*details)
-        self.recorder.environment = dict(posix.environ)
+        self.recorder.catch_up()
 
     def break_off(self, cause: "BaseException | None") -> "NoReturn":
         if cause is not None:

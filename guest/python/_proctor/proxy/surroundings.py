@@ -24,13 +24,6 @@ UNPATCHED = frozenset((*STREAMS, "stdin", "argv", "path", "tracebacklimit", "don
 RUNNERS = ("unittest", "pytest", "_pytest", "_proctor", "doctest")
 
 
-def _folder() -> "str | None":
-    try:
-        return posix.getcwd()
-    except OSError:
-        return None
-
-
 def _asking(stream: str) -> "Callable[[str], object]":
     """Tells what kind of stream the tests have put there, and nothing of what it holds."""
 
@@ -77,7 +70,7 @@ class Watcher:
             "stdin": None if is_own_input else sys.stdin,
             "recursion": limit,
             "int_digits": interpreter.int_digits(),
-            "folder": _folder(),
+            "folder": interpreter.current_folder(),
             "arguments": tuple(sys.argv) if type(sys.argv) in (list, tuple) else (),
         }
 

@@ -46,6 +46,7 @@ class TestSide(Link):
         self.uses_mocks = False
         self.strings: Callable[[], frozenset[str]] = frozenset
         self.variables: frozenset[str] = frozenset()  # Of the environment, that they may read.
+        self.scratch = ""  # The folder that is in both boxes.
 
         self.reported_time = 0.0
         self.named_classes: set[type] = set()
@@ -110,7 +111,7 @@ class TestSide(Link):
         return (*self.watcher.changes(limit), *moves) or None
 
     def hear(self, news: "Any") -> None:
-        echoes.replay(news, self.variables)
+        echoes.replay(news, self.variables, self.scratch)
 
     def break_off(self, cause: "BaseException | None") -> "NoReturn":
         if cause is None:

@@ -50,3 +50,16 @@ def managed_blocks(inspection: "Inspection") -> "Findings":
             is_felt = ["warnings", "warn"] in paths or ["decimal", "Decimal"] in paths
             if is_felt or _prints_only(inspection, calls):
                 yield block, "runs its own code under a context of the solution"
+
+
+def own_draws(inspection: "Inspection") -> "Findings":
+    """A number that the tests draw unseeded is worth a comparison only if the solution seeds."""
+    source = inspection.source
+    if "random" not in source.words or "seed" in source.words:
+        return
+    sides = [n.test.left for n in source.all(_ast.Assert) if type(n.test) is _ast.Compare]
+    sides += [c.args[0] for c in inspection.calls if c.args and "assert" in short_name(c.func)]
+    for node in sides:
+        if type(node) is _ast.Call and "random" in source.path(node)[:2]:
+            if not inspection.is_solutions(node):
+                yield node, "checks a generator that the solution may have seeded"

@@ -30,6 +30,7 @@ PACKAGES = {
 EFFECTS = ("open", "read_text", "exists", "stdout", "redirect_stdout", "readouterr", "getvalue")
 FAILING = ("exit", "quit", "abort", "testmod", "testfile")
 RUNNING = ("subprocess", "runpy", "importlib", "exec", "system", "open", "read_text", "exists")
+ALWAYS_TRUE = (_ast.Tuple, _ast.GeneratorExp)
 EQUALITIES = (_ast.Eq, _ast.NotEq)
 
 
@@ -132,8 +133,8 @@ def _asserts_in_vain(source: "Source") -> "tuple[int, str] | None":
     if source.all(_ast.Raise) or any(word.endswith(FAILING) for word in source.words):
         return None
     if found:
-        if all(type(getattr(node, "test", None)) is _ast.Tuple for node in found):
-            return found[0].lineno, "an assertion of a tuple is always true"
+        if all(type(getattr(node, "test", None)) in ALWAYS_TRUE for node in found):
+            return found[0].lineno, "an assertion of a tuple or a generator is always true"
         return None
     for node in source.all(_ast.If, _ast.Expr) if not source.all(_ast.Return) else ():
         if type(node) is _ast.Expr and type(node.value) is _ast.Compare:

@@ -124,6 +124,5 @@ def resolve(suite: "Suite", source: "Source") -> "FreeNames | None":
     source.imports.update((name, f"{module}.{name}") for name in theirs - named - variables)
     source.imports.update((name, path.replace(":", ".")) for name, path in paths.items())
     source.modules.add(module.partition(".")[0])
-    if is_script:
-        source.modules.update(source.imports[name].partition(".")[0] for name in paths)
+    source.modules.update(source.imports[name].partition(".")[0] for name in paths)
     return theirs - named, paths

@@ -294,6 +294,7 @@ RULES = (
     Inspection.identities,
     ambience.own_logs,
     ambience.managed_blocks,
+    ambience.own_draws,
     mixed_classes.subclasses,
     mixed_classes.parts,
     real_objects.library_objects,

@@ -5,10 +5,9 @@ A solution must not be able to earn such an error, so each needs the trusted tex
 
 import _ast
 
-from _proctor import failures
 from _proctor.interpreter import WORK_FOLDER
-from _proctor.testing import checks, fitness, libraries, mistakes, origins, precedence, star_import
-from _proctor.testing.source import FUNCTIONS, chain, short_name, texts
+from _proctor.testing import crashes, fitness, libraries, mistakes, origins, precedence, star_import
+from _proctor.testing.source import chain, short_name, texts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,11 +18,6 @@ if TYPE_CHECKING:
 
 # A reader imports any other package only for what it finds in a file or a path.
 USUAL_READERS = frozenset("openpyxl pyarrow lxml bs4 html5lib tables sqlalchemy".split())
-CRASHES = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
-TOLERANT = ("xfail", "expectedFailure", "patch", "monkeypatch")
-# By these, a function can meet what the solution has left in a file, a stream or a module.
-REACHING_OUT = ("open", "read", "load", "from", "import", "__", "@", "eval", "exec", "glob", "vars")
-OUTSIDE = frozenset("os sys pathlib shutil glob subprocess sqlite3 matplotlib logging".split())
 SERVER_MODULES = frozenset(("socket", "socketserver", "http", "wsgiref"))
 
 
@@ -52,37 +46,8 @@ def _reads(source: "Source", line: int) -> bool:
     return any(short_name(call.func).startswith(("read_", "ExcelFile")) for call in calls)
 
 
-def _fails_by_itself(suite: "Suite", entry: "TracebackType") -> bool:
-    """Whether a function has come this far on nothing but literals, libraries and helpers."""
-    source, line = suite.source(str(origins.file_of(entry))), entry.tb_lineno
-    around = source.around(line, *FUNCTIONS)
-    if not around or any("fixture" not in chain(each) for each in around[0].decorator_list):
-        return False
-    earlier = [node for node in around[0].body if node.lineno <= line]
-    helpers = list(checks.definitions(source.tree.body))
-    nodes = checks.reached(earlier, helpers)
-    known = {short_name(node) for node in nodes if type(getattr(node, "ctx", 0)) is _ast.Store}
-    known.update(star_import.BUILTINS, source.imports, ["self"], (node.name for node in helpers))
-    for node in nodes:
-        name = short_name(node)
-        if type(node) is _ast.Name or (name and chain(node) == ["self", name]):
-            if name not in known or suite.is_solutions(source, node):
-                return False
-        if name.startswith(REACHING_OUT) or OUTSIDE.intersection(source.path(node)[:1]):
-            return False
-    return True
-
-
-def _lacks_assertion(suite: "Suite", entry: "TracebackType", error: AttributeError) -> bool:
-    """A `self.assertEqual` that is misspelt, outside a `TestCase`, or gone from this Python."""
-    kind = type(entry.tb_frame.f_locals.get("self"))
-    if suite.request["mode"] != "sealed_tests" and hasattr(kind, "failureException"):
-        return False  # The solution may have removed it.
-    return str(error).startswith(f"'{kind.__name__}' object has no attribute 'assert")
-
-
 def _lacks_helper(suite: "Suite", error: ImportError) -> bool:
-    """Whether the tests lack a module or a name of their own, as when only some files were given."""
+    """Whether the tests lack a module or a name of their own, as when a file was left out."""
     name = str(error.name)
     top = name.partition(".")[0]
     if top not in suite.trusted_modules - suite.solution_modules:
@@ -116,18 +81,6 @@ def _check_system(suite: "Suite", error: OSError, entries: "list[TracebackType]"
             suite.report.leave("unfit", f"{place}: the tests read {name}, which was not given")
 
 
-def _check_crash(suite: "Suite", error: BaseException, entries: "list[TracebackType]") -> None:
-    """Only where nothing else could have reached the tests' process, and no case may fail."""
-    if suite.request["mode"] != "sealed_tests" or suite.is_tree or suite.mentions(*TOLERANT):
-        return
-    if isinstance(error, CRASHES) and error.__context__ is None:
-        own = [entry for entry in entries if origins.file_of(entry)]
-        if own and _fails_by_itself(suite, own[0]):
-            place = f"{origins.file_of(own[-1])}:{own[-1].tb_lineno}"
-            said = failures.summary(error)
-            suite.report.leave("unfit", f"{place}: the tests fail without the solution: {said}")
-
-
 def check(suite: "Suite", error: BaseException) -> None:
     """Ends the run with an error, if the exception is no fault of the solution."""
     absent = _absent_library(suite, error)
@@ -141,8 +94,6 @@ def check(suite: "Suite", error: BaseException) -> None:
         return
     if type(error).__name__ == "Failed" and str(error).startswith(("ScopeMismatch", 'Fixture "')):
         suite.report.leave("unfit", "pytest cannot run the tests: " + str(error).partition("\n")[0])
-    if type(error) is AttributeError and places and _lacks_assertion(suite, entries[-1], error):
-        suite.report.leave("unfit", "{}:{}: {}".format(*places[-1], error))
     if type(error) is NameError and places and not suite.report.failed:
         name = str(error).partition("name '")[2].partition("'")[0]
         if name and mistakes.is_forgotten(suite, suite.source(places[-1][0]), places[-1][1], name):
@@ -152,7 +103,7 @@ def check(suite: "Suite", error: BaseException) -> None:
     if isinstance(error, OSError):
         _check_system(suite, error, entries)
     if not isinstance(error, ImportError):
-        return _check_crash(suite, error, entries)
+        return crashes.check(suite, error, entries)
     last_own = max((at for at, each in enumerate(entries) if origins.file_of(each)), default=0)
     if absent and places and any("-packages/" in _path_of(e) for e in entries[last_own + 1 :]):
         if absent in USUAL_READERS or not _reads(suite.source(places[-1][0]), places[-1][1]):

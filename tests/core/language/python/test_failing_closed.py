@@ -237,3 +237,49 @@ def test_a_crash_of_the_driver_is_no_score(warm_judge):
     deep = f"from solution import double\ndef test_it(): assert double(1{' + 0' * 900}) == 2\n"
     answer = warm_judge(solution=DEFAULT_SOLUTION, test_files={"test_it.py": deep, "data.txt": ""})
     assert answer["status"] == "judge_error" and "driver failed" in answer["message"]
+
+
+CRASHING = """
+import datetime, pytest, unittest
+from solution import double
+class TestIt(unittest.TestCase):
+    def test_it(self):
+        self.assertTrue(double(1))
+        {}
+"""
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "self.assertEqual(double(datetime.date(2021, 2, 29).day), 58)",
+        "assert double(2) == pytest.aprox(4)",
+        "self.assertEqual(double(2) == 4)",
+        "self.assertEqual(double(self.dta), 4)",
+    ],
+)
+def test_a_crash_that_every_solution_meets_is_an_error(warm_judge, line):
+    answer = warm_judge(solution="def double(n): return 2 * n", tests=CRASHING.format(line))
+    assert answer["status"] == "bad_input" and "without the solution" in answer["message"]
+
+
+def test_a_test_with_one_mock_too_many_is_an_error(warm_judge):
+    tests = CRASHING.format("").replace("    def", "    @patch('os.getcwd')\n    def")
+    tests = "from unittest.mock import patch\n" + tests
+    assert warm_judge(solution="def double(n): return n", tests=tests)["status"] == "bad_input"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "datetime.date(2021, 2, double(29))",
+        "day = double(29); datetime.date(2021, 2, day)",
+        "if double(2) != 4: int('wrong')",
+        "assert double(2) == 4, int('wrong')",
+        "double('text')",
+    ],
+)
+@pytest.mark.parametrize("solution", ["def double(n): return n + 0", "double = int"])
+def test_a_crash_that_the_solution_leads_to_is_its_failure(warm_judge, line, solution):
+    answer = warm_judge(solution=solution, tests=CRASHING.format(line))
+    assert answer["status"] in ("wrong_answer", "runtime_error")
