@@ -80,19 +80,27 @@ def _let_time_pass(link: TestSide) -> None:
     """While the tests sleep, an answer may change: its entries may expire, or a thread fill it."""
     import time
 
-    real_sleep = time.sleep
-
     def catch_up() -> None:
         if link.exchange:
             link.ask("len", ())
 
-    def sleep(seconds: float) -> None:
-        catch_up()
-        real_sleep(seconds)
-        link.choices.forget()
-        catch_up()
+    def pausing(pause: "Any", is_always: bool) -> "Any":
+        def wait(*arguments: object, **keywords: object) -> object:
+            if not (is_always or failures.users_file(sys._getframe(1).f_code.co_filename)):
+                return pause(*arguments, **keywords)
+            catch_up()
+            result = pause(*arguments, **keywords)
+            link.choices.forget()
+            catch_up()
+            return result
 
-    time.sleep = sleep  # type: ignore[assignment]
+        return wait
+
+    def follow_events(threading: "Any") -> None:
+        threading.Event.wait = pausing(threading.Event.wait, is_always=False)
+
+    time.sleep = pausing(time.sleep, is_always=True)
+    interpreter.when_imported("threading", follow_events)
 
 
 def _prepare(link: TestSide, suite: Suite) -> None:
@@ -117,7 +125,7 @@ def _prepare(link: TestSide, suite: Suite) -> None:
         link.watcher.follow_seeds()
     if suite.mentions("environ", "getenv"):
         link.variables = suite.strings()
-    if suite.mentions("sleep"):
+    if suite.mentions("sleep", "wait"):
         _let_time_pass(link)
     if suite.mentions("open", "read_text", "read_bytes"):
         guard.hide_sources(lambda: link.serving)

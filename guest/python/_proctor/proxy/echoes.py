@@ -18,6 +18,8 @@ USUAL_DIGITS, MOST_DIGITS = 28, 10_000  # Of `decimal`.
 # Before a variable of the solution's that the tests do not name. No library reads it there, and
 # it goes when they clear or restore their environment.
 UNNAMED = b"PROCTOR_SOLUTION_"
+# Among the loggers' levels: whether the tests' root has a handler, which disarms `basicConfig`.
+HANDLED = "\0"
 
 _warned: "dict[str, dict[Any, Any]]" = {}  # By file, as each module's `__warningregistry__`.
 
@@ -152,9 +154,12 @@ class Recorder:
             import logging
         if self.own_levels is None:
             self.own_levels = {}
+            self.placeholder = logging.NullHandler()
             self.follow_logs(logging)
         levels = dict(items)
         logging.disable(levels.pop(None))
+        place = logging.root.addHandler if levels.pop(HANDLED) else logging.root.removeHandler
+        place(self.placeholder)
         if levels[""] == logging.WARNING:
             del levels[""]
         for name in self.own_levels.keys() - levels.keys():

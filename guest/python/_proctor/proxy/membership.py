@@ -60,13 +60,21 @@ def own_answer(link: "TestSide", target: object, operand: object) -> "bool | Non
     return bool(link.choices.once(target, f"in {operand!r}", lambda: _holds(link, target, operand)))
 
 
+def _holds_in_other_case(link: "TestSide", target: object, operand: str) -> bool:
+    """As headers do. The object is asked about no text but one that it has shown."""
+    items = link.choices.iterate(target, anew=False)
+    if not any(type(item) is str and item.lower() == operand.lower() for item in items):
+        return False
+    return _is_choosy(link, target, operand) and _holds(link, target, operand)
+
+
 def among_items(link: "TestSide", target: object, operand: object) -> bool:
     """The object may deny an item, as a broken `__contains__` does, but can add none."""
     choices = link.choices
     items = enumerate(choices.iterate(target, anew=False))
     index = next((at for at, item in items if item is operand or item == operand), None)
     if index is None:
-        return False
+        return type(operand) is str and _holds_in_other_case(link, target, operand)
     # Asked about all its first items, the object does not learn which one the tests want.
     denied = choices.once(target, "denied", lambda: link.ask("denied", target))
     return type(denied) is not tuple or index not in [each for each in denied if type(each) is int]

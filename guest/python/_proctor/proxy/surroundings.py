@@ -9,7 +9,7 @@ import sys
 
 from _proctor import interpreter
 from _proctor.proxy import affinity, format, origins, patches
-from _proctor.proxy.echoes import UNNAMED
+from _proctor.proxy.echoes import HANDLED, UNNAMED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -201,7 +201,7 @@ class Watcher:
         root = sys.modules["logging"].root
         loggers = root.manager.loggerDict.items()
         levels = {name: each.level for name, each in loggers if getattr(each, "level", 0)}
-        levels.update({"": root.level, None: root.manager.disable})
+        levels.update({"": root.level, None: root.manager.disable, HANDLED: bool(root.handlers)})
         old, self.levels = self.levels, levels
         return [] if levels == old else [("levels", tuple(levels.items()))]
 

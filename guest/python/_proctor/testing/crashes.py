@@ -85,7 +85,7 @@ def _is_miscount(said: str) -> bool:
 
 
 def _lacks_attribute(suite: "Suite", entry: "TracebackType", said: str) -> bool:
-    """A `self.assertEqual` that is misspelt or outside a `TestCase`, or a name that nothing sets."""
+    """A `self.assertEqual` that is misspelt or outside a `TestCase`, or a name never set."""
     kind = type(entry.tb_frame.f_locals.get("self"))
     name = said.partition(f"'{kind.__name__}' object has no attribute '")[2].partition("'")[0]
     if suite.request["mode"] != "sealed_tests":  # The solution may have removed it.

@@ -53,9 +53,15 @@ class DataPaths:
     def name_of(self, node: "Any") -> str:
         return self.variables.get(node) or short_name(node)
 
+    def matches(self, pattern: str) -> bool:
+        from fnmatch import fnmatchcase
+
+        return any(fnmatchcase(path, pattern.replace("**/", "*")) for path in self.relative)
+
     def is_path(self, node: "Any") -> bool:
         if type(node) is _ast.Constant:
-            return node.value in self.relative
+            is_pattern = type(node.value) is str and "*" in node.value and len(node.value) > 2
+            return node.value in self.relative or (is_pattern and self.matches(str(node.value)))
         if type(node) is _ast.Call and short_name(node.func) in portable.READING:
             return False
         if self.name_of(node) in self.names or (

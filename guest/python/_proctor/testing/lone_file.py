@@ -34,6 +34,11 @@ class LoneFile:
             unit.watch(report, self.host)
         if suite.mentions("_exit"):
             program.watch_hard_exit(report, self.finish)
+        if "caplog" in source.words:
+            import logging
+
+            # pytest has one there while it imports the file, which disarms `basicConfig`.
+            logging.root.addHandler(logging.NullHandler())
         self.importer.install()
         sys.argv[:] = [source.filename]
         try:

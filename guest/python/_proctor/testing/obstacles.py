@@ -298,6 +298,7 @@ RULES = (
     mixed_classes.subclasses,
     mixed_classes.parts,
     real_objects.library_objects,
+    real_objects.connections,
     real_objects.time_zones,
     real_objects.classes_to_change,
     real_objects.checks_by_solution,

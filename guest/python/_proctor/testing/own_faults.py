@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # A reader imports any other package only for what it finds in a file or a path.
 USUAL_READERS = frozenset("openpyxl pyarrow lxml bs4 html5lib tables sqlalchemy".split())
+LISTING = ("glob", "iglob", "rglob", "listdir", "iterdir", "scandir", "walk")
 SERVER_MODULES = frozenset(("socket", "socketserver", "http", "wsgiref"))
 
 
@@ -81,11 +82,24 @@ def _check_system(suite: "Suite", error: OSError, entries: "list[TracebackType]"
             suite.report.leave("unfit", f"{place}: the tests read {name}, which was not given")
 
 
+def _check_unshared_data(suite: "Suite", error: FileNotFoundError) -> None:
+    """A file among the tests that they never name can only be meant for the solution."""
+    path = error.filename if type(error.filename) is str else ""
+    name = path.rpartition("/")[2]
+    given = [each for each in suite.trusted if ("/" + path).endswith("/" + each)]
+    if given and not name.endswith(".py") and not any(name in text for text in suite.strings()):
+        if not suite.mentions(*LISTING) and given[0] not in suite.request["support"]:
+            said = f"the solution reads {given[0]}, which only the tests can see"
+            suite.report.leave("unfit", said + "; give it as a support file")
+
+
 def check(suite: "Suite", error: BaseException) -> None:
     """Ends the run with an error, if the exception is no fault of the solution."""
     absent = _absent_library(suite, error)
     if absent and suite.request.get("is_reference"):
         fitness.leave_missing(suite, absent, "their reference fails without it")
+    if type(error) is FileNotFoundError and hasattr(error, "__solution_traceback__"):
+        _check_unshared_data(suite, error)
     if hasattr(error, "__solution_traceback__") or origins.provocation(error):
         return
     entries = origins.entries(error)

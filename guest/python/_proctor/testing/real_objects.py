@@ -37,6 +37,21 @@ def library_objects(inspection: "Inspection") -> "Findings":
             yield call, "passes the solution a tree, a parser or an estimator"
 
 
+def connections(inspection: "Inspection") -> "Findings":
+    """`sqlite3.Row` takes only a real cursor. A connection that only checks is no obstacle."""
+    source = inspection.source
+    if "sqlite3" not in source.modules:
+        return
+    calls = filter(inspection.is_solutions, inspection.calls)
+    passed = [node.value for node in source.all(_ast.Return, _ast.Yield)]
+    passed += [each for call in calls for each in call.args]
+    names = set(map(short_name, passed)) - {""}
+    passed += [n.value for n in source.all(_ast.Assign) if short_name(n.targets[0]) in names]
+    for node in passed:
+        if source.path(node) == ["sqlite3", "connect"]:
+            yield node, "passes the solution a connection to a database"
+
+
 def time_zones(inspection: "Inspection") -> "Findings":
     """`datetime` takes only a real `tzinfo`."""
     source = inspection.source

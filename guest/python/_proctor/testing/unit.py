@@ -71,6 +71,7 @@ class Witness:
     def addExpectedFailure(self, test: "Any", details: "Any") -> None:
         self.report.explain(details[1])
         self.report.forgive()
+        self.skipped.append("it is expected to fail")
         self.result.addExpectedFailure(test, details)
 
     def addUnexpectedSuccess(self, test: "Any") -> None:

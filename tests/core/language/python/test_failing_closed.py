@@ -283,3 +283,9 @@ def test_a_test_with_one_mock_too_many_is_an_error(warm_judge):
 def test_a_crash_that_the_solution_leads_to_is_its_failure(warm_judge, line, solution):
     answer = warm_judge(solution=solution, tests=CRASHING.format(line))
     assert answer["status"] in ("wrong_answer", "runtime_error")
+
+
+def test_an_expected_failure_of_unittest_counts_as_skipped(warm_judge):
+    tests = CRASHING.format("") + "    @unittest.expectedFailure\n    def test_x(self): 1 / 0\n"
+    answer = warm_judge(solution="def double(n): return n", tests=tests)
+    assert [case["skipped"] for case in answer["cases"]] == [False, True]

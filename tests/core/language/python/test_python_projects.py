@@ -392,3 +392,28 @@ def test_a_subprocess_finds_a_package_in_src(warm_judge):
     tests = "import subprocess, sys, shop\ndef test_it():\n"
     tests += "    assert subprocess.run([sys.executable, '-m', 'shop.tax']).returncode == 0\n"
     assert warm_judge(files=PACKAGE, test_files={"tests/test_it.py": tests})["status"] == "passed"
+
+
+READER = {"reader.py": "def read(path='input.txt'): return open(path).read()\n"}
+
+
+def test_paths_from_a_pattern_reach_the_solution(warm_judge):
+    tests = "import glob, reader\ndef test_it():\n"
+    tests += "    assert [reader.read(path) for path in glob.glob('data/*.txt')] == ['x']\n"
+    answer = warm_judge(files=READER, test_files={"test_it.py": tests, "data/a.txt": "x"})
+    assert answer["status"] == "passed"
+
+
+def test_data_that_only_the_solution_reads_is_asked_for_as_support(warm_judge):
+    tests = "import reader\ndef test_it(): assert reader.read() == 'x'\n"
+    answer = warm_judge(files=READER, test_files={"test_it.py": tests, "input.txt": "x"})
+    assert answer["status"] == "bad_input" and "support" in answer["message"]
+
+
+def test_a_folder_of_doctests_alone(warm_judge):
+    tests = {
+        "pytest.ini": "[pytest]\naddopts = --doctest-glob=*.txt\n",
+        "use.txt": ">>> import one\n>>> one.ONE\n1\n",
+    }
+    for value, status in ((1, "passed"), (2, "wrong_answer")):
+        assert warm_judge(files={"one.py": f"ONE = {value}"}, test_files=tests)["status"] == status
