@@ -6,7 +6,7 @@ from itertools import islice
 from _proctor import failures
 from _proctor.testing import checks, origins, star_import
 from _proctor.testing.free_names import MISCOUNTS
-from _proctor.testing.source import FUNCTIONS, chain, is_test_name, short_name, walk
+from _proctor.testing.source import FUNCTIONS, chain, is_test_name, short_name, up_to, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 CRASHES = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 TOLERANT = ("xfail", "expectedFailure")
-PATCHING = ("patch", "monkeypatch")
+PATCHING = frozenset(("patch", "monkeypatch"))
 # By these, a function can meet what the solution has left in a file, a stream or a module.
 REACHING_OUT = ("open", "read", "load", "from", "import", "__", "@", "eval", "exec", "glob", "vars")
 OUTSIDE = frozenset("os sys pathlib shutil glob subprocess sqlite3 matplotlib logging".split())
@@ -47,8 +47,7 @@ def _fails_by_itself(suite: "Suite", source: "Source", line: int) -> bool:
     around = source.around(line, *FUNCTIONS)
     if not around or any("fixture" not in chain(each) for each in around[0].decorator_list):
         return False
-    earlier = [node for node in around[0].body if node.lineno <= line]
-    return _are_closed(suite, source, earlier, ["self"])
+    return _are_closed(suite, source, up_to(line, around[0].body), ["self"])
 
 
 def _failing_expression(source: "Source", entry: "TracebackType") -> "Any":
@@ -95,7 +94,8 @@ def _lacks_attribute(suite: "Suite", entry: "TracebackType", said: str) -> bool:
     nodes = [node for source in suite.sources for node in source.all(_ast.Attribute)]
     is_set = any(node.attr == name and type(node.ctx) is _ast.Store for node in nodes)
     is_dynamic = suite.mentions("setattr", "__dict__", "vars", "getattr", *TOLERANT)
-    return bool(name) and "Test" in kind.__name__ and not (is_set or is_dynamic or suite.is_tree)
+    is_test = "Test" in kind.__name__ or hasattr(kind, "failureException")
+    return bool(name) and is_test and not (is_set or is_dynamic or suite.is_tree)
 
 
 def _is_own(suite: "Suite", error: BaseException, own: "list[TracebackType]") -> bool:
@@ -111,7 +111,8 @@ def _is_own(suite: "Suite", error: BaseException, own: "list[TracebackType]") ->
         called = said.partition("() ")[0].replace(" ", ".").rpartition(".")[2]
         return is_test_name(called) and _is_miscount(said)
     source = suite.source(str(origins.file_of(own[0])))
-    return not suite.mentions(*PATCHING) and (
+    used = [node for each in suite.sources for node in each.all(_ast.Name, _ast.Attribute)]
+    return PATCHING.isdisjoint(map(short_name, used)) and (
         _fails_by_itself(suite, source, own[0].tb_lineno)
         or _always_fails(suite, source, own[0], said)
     )

@@ -7,7 +7,7 @@ from _frozen_importlib_external import PathFinder, SourceFileLoader
 
 from _proctor import failures, layout, loading
 from _proctor.interpreter import WORK_FOLDER
-from _proctor.testing import fitness, free_names, libraries
+from _proctor.testing import fitness, free_names, libraries, mistakes
 from _proctor.testing.instruments import Instruments, place_of, probe_statement
 
 TYPE_CHECKING = False
@@ -173,3 +173,12 @@ class Importer:
         for each, path in paths.items():
             if each in present and each not in theirs:
                 names[each] = libraries.fetch(path)
+        # Lent all the same, so that a wrong solution fails by its own fault.
+        lacking = paths.keys() - present - theirs - names.keys()
+        for node in (
+            () if source.starred[1:] else mistakes.certain_uses(self.suite, source, lacking)
+        ):
+            if libraries.is_installed(paths[node.id].replace(":", ".").partition(".")[0]):
+                names[node.id] = libraries.fetch(paths[node.id])
+                place = f"{filename}:{node.lineno}"
+                self.suite.report.doubt = f"{place}: the tests do not import {node.id}"

@@ -44,19 +44,22 @@ def _unconditional(statements: "list[Any]") -> "Iterator[Any]":
             return
 
 
-def _undefined_names(suite: "Suite", source: "Source") -> "Findings":
-    if source.starred or suite.is_script or suite.mentions(*DYNAMIC, *checks.SKIPS):
-        return
-    used = {node.id for node in source.all(_ast.Name) if not node.id.startswith("__")}
-    unknown = used - star_import.BUILTINS - source.bound_names()
-    if not unknown or source.all(*MATCHES) or suite.mentions("pytestmark", "importorskip"):
+def certain_uses(suite: "Suite", source: "Source", names: "set[str]") -> "Iterator[Any]":
+    """The uses of these names that every passing run comes by."""
+    if not names or suite.mentions("pytestmark", "importorskip", *checks.SKIPS):
         return
     for scope in (source.tree, *_tests(source)):
         for nodes in map(walk, _unconditional(scope.body)):
             if not any(isinstance(node, CONDITIONAL) for node in nodes):
-                for node in nodes:
-                    if type(node) is _ast.Name and node.id in unknown:
-                        yield node, f"nothing defines or imports {node.id}"
+                yield from (node for node in nodes if type(node) is _ast.Name and node.id in names)
+
+
+def _undefined_names(suite: "Suite", source: "Source") -> "Findings":
+    if source.starred or suite.is_script or suite.mentions(*DYNAMIC) or source.all(*MATCHES):
+        return
+    used = {node.id for node in source.all(_ast.Name) if not node.id.startswith("__")}
+    for node in certain_uses(suite, source, used - star_import.BUILTINS - source.bound_names()):
+        yield node, f"nothing defines or imports {node.id}"
 
 
 def _idle_checks(source: "Source") -> "Findings":

@@ -196,9 +196,10 @@ class Inspection:
                 name = getattr(call.args[0], "value", None)
                 if type(name) is str and not any(name.endswith(each) for each in data):
                     yield call, f"reads {name}, which may be a file of the solution"
-        for node in source.all(_ast.Call, _ast.Assign) if writing or reads or data else ():
+        uses_files = bool(writing or reads or portable.LOOKING & source.words)
+        for node in source.all(_ast.Call, _ast.Assign) if uses_files or data else ():
             for text in texts(node):
-                if text.startswith(("/tmp", "../", "~/")) and (reads or writing):
+                if text.startswith(("/tmp", "../", "~/")) and uses_files:
                     yield node, f"uses {text}, which is outside the scratch folder"
                 elif reads and text.endswith(".py") and text[:-3] in self.suite.solution_modules:
                     yield node, "may read the solution's source"

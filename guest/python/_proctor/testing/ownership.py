@@ -77,6 +77,8 @@ def left_out(
     for source in sources:
         others = source.modules - known - libraries.WELL_KNOWN - RESERVED
         absent = {name for name in others if name in doubtful or not libraries.is_installed(name)}
+        if len(absent) == 1 and source.modules.isdisjoint(known):
+            found.update(absent.intersection(name.partition(".")[0] for name in source.starred))
         # Behind a star import, even a builtin's name may be the solution's.
         for test in source.all(*FUNCTIONS) if absent and not source.starred else ():
             names = checks.free_names(test) - star_import.BUILTINS

@@ -73,6 +73,7 @@ SPECIAL_ATTRIBUTES = _words(
     __file__ __stdin__ __stdout__ __stderr__ __defaults__ __test__"""
 )
 READING = _words("open read_text read_bytes read_csv read_json loadtxt")
+LOOKING = _words("exists isfile isdir is_file is_dir getsize listdir remove unlink rmtree")
 COPYING = _words("copy copy2 copyfile copytree")
 MODES = _words("w wb wt w+ a ab a+ x xb r+ rb+ r+b")
 WRITING = _words("write_text write_bytes makedirs mkdir to_csv")

@@ -3,7 +3,7 @@
 import _ast
 
 from _proctor.testing import checks, portable
-from _proctor.testing.source import FUNCTIONS, chain, is_test_name, short_name, texts, walk
+from _proctor.testing.source import FUNCTIONS, chain, is_test_name, short_name, texts, up_to, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def _run_before(suite: "Suite", function: "Any", line: int) -> "list[Any]":
     others = [n for s in suite.sources for n in s.all(*checks.DEFINITIONS) if n is not function]
     others = [node for node in others if not checks.is_test(node)]
     roots = [node for node in others if isinstance(node, FUNCTIONS) and _is_set_up(node)]
-    roots += [function.args, *(node for node in function.body if node.lineno <= line)]
+    roots += [function.args, *up_to(line, function.body)]
     for node in (node for source in suite.sources for node in source.tree.body):
         if not (isinstance(node, (*checks.DEFINITIONS, *checks.IMPORTS))):
             roots += [] if checks.is_main_guard(node) else [node]
@@ -54,7 +54,7 @@ def precedes_solution(suite: "Suite", source: "Source", entry: "TracebackType") 
         return False
     if name == "<module>":
         statements = [node for node in source.tree.body if not isinstance(node, checks.DEFINITIONS)]
-        earlier = [node for node in statements if node.lineno <= line]
+        earlier = up_to(line, statements)
         return uses.isdisjoint(checks.reached(earlier, checks.definitions(source.tree.body)))
     around = source.around(line, *FUNCTIONS)
     if suite.report.failed or not around or around[0].name != name or not _is_entry(around[0]):

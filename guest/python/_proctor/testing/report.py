@@ -29,6 +29,7 @@ class Report:
         self.has_met_solution = False
         self.spoiled: Failure | None = None
         self.unfit = ""  # Why the tests, should they run to their end, have judged nothing.
+        self.doubt = ""  # Why they cannot give a pass, though their failures stand.
         # Ends the run with an error, if the exception is a fault of the tests' own.
         self.check_fault: Callable[[BaseException], None] = lambda error: None
         self.before_outcome: Callable[[], None] = lambda: None
@@ -137,7 +138,10 @@ class Report:
     def end(self, failure: "Failure | None" = None) -> "NoReturn":
         if self.unfit and not failure:
             self.leave("unfit", self.unfit)
-        self.leave("end", self.outcome(failure))
+        failure = self.outcome(failure)
+        if self.doubt and not (failure or self.failed):
+            self.leave("unfit", self.doubt)
+        self.leave("end", failure)
 
     def is_from_solution(self, error: BaseException) -> bool:
         return origins.is_from_solution(error)

@@ -44,6 +44,11 @@ def short_name(node: "Any") -> str:
     return str(getattr(node, "id", None) or getattr(node, "attr", ""))
 
 
+def up_to(line: int, statements: "list[Any]") -> "list[Any]":
+    """Those that begin by this line. A definition begins with its decorators."""
+    return [n for n in statements if [*getattr(n, "decorator_list", ()), n][0].lineno <= line]
+
+
 def parse(filename: str) -> "Any":
     text = loading.read_source(filename)
     try:

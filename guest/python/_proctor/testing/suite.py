@@ -81,7 +81,10 @@ class Suite:
                 return roots
             if not self.imported_modules().isdisjoint(roots):
                 taken = self.trusted_modules.union(roots)
-                return {**dict.fromkeys(ownership.left_out(taken, self.sources), ""), **roots}
+                absent = ownership.left_out(taken, self.sources)
+                expected = layout.top_modules(self.request["reference_files"]).keys() - taken
+                absent.update(expected & self.imported_modules() - ownership.RESERVED)
+                return {**dict.fromkeys(absent, ""), **roots}
         else:
             roots = {}
         files, reference = self.solution_files, self.request["reference_files"]

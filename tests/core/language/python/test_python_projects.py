@@ -417,3 +417,9 @@ def test_a_folder_of_doctests_alone(warm_judge):
     }
     for value, status in ((1, "passed"), (2, "wrong_answer")):
         assert warm_judge(files={"one.py": f"ONE = {value}"}, test_files=tests)["status"] == status
+
+
+def test_a_module_behind_a_star_import_is_left_out(warm_judge):
+    tests = {f"test_q{n}.py": f"from q{n} import *\ndef test_it(): assert f()\n" for n in (1, 2)}
+    answer = warm_judge(files={"q1.py": "def f(): return 1\n"}, test_files=tests)
+    assert (answer["status"], answer["passed"]) == ("wrong_answer", 1), answer
