@@ -15,10 +15,16 @@ std::string line(bool good, std::string_view label, std::string_view text) {
              padded(label, label_width), printable(text), '\n');
 }
 
+// Without room for a few processes, a toolchain's probe may hang.
+void require_tasks() {
+  if (const sandbox::TaskHeadroom host; host.scarce()) host.require_another(own_tasks);
+}
+
 // `find` gives the version and the path.
 Value examine(const std::function<std::pair<std::string, std::string>()>& find) {
   Value version, path, hint, problem;
   try {
+    require_tasks();
     std::tie(version, path) = find();
   } catch (const MissingToolchain& error) {
     hint = error.hint;
@@ -92,7 +98,7 @@ class DoctorCommand : public Command {
     Judge judge({.isolation = parse_isolation(isolation_), .toolchains = {python_.value_or("")}});
     Value isolation, message;
     try {
-      if (const sandbox::TaskHeadroom host; host.scarce()) host.require_another(own_tasks);
+      require_tasks();
       isolation = sandbox::name(judge.isolation());
       if (const std::string why = judge.why_not_namespaces(); !why.empty()) message = why;
     } catch (const JudgeError& error) {

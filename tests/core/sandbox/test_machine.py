@@ -315,3 +315,12 @@ print(depth(int(input())))"""
     small = (2 << 20,) * 2
     refused = proctor(*command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_STACK, small))
     assert refused.returncode == 3 and "ulimit -s" in refused.stderr
+
+
+def test_doctor_names_a_low_limit_on_processes():
+    done = subprocess.run(
+        [PROGRAM, "doctor", "--json"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NPROC, (6, 6)),
+        capture_output=True,
+    )
+    assert done.returncode == 3 and "ulimit -u" in json.loads(done.stdout)["message"]
