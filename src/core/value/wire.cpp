@@ -185,6 +185,10 @@ class Decoder {
         return Value::bytes(text());
       case '?':
         return Value::opaque(text());
+      case '.':
+        return Value::opaque("...");
+      case 'S':
+        return Value::opaque("<class 'StopIteration'>");
       case '[':
         return items(Kind::list, depth);
       case '(':
