@@ -49,6 +49,8 @@ class Link:
         self.received = b""
         self.exchange: Exchange | None = None
         self.strands: dict[int, int] = {}  # For the threads that serve one of the other side's.
+        # The threads whose strand has its turn on the other side. A finalizer may run on one.
+        self.waiting: set[int] = set()
         self.serving = 0
         self.unheard: list[object] = []
         self.output: Any = sys.__stdout__
@@ -105,7 +107,7 @@ class Link:
     def request(self, *message: "Any") -> "Any":
         """An operation, its target and its arguments."""
         thread = get_ident()
-        if self.coder == thread:
+        if self.coder == thread or thread in self.waiting:
             raise TypeError("an object of the other process cannot be used here")
         strand = self.strands.get(thread) or 2 * thread + self.table.parity
         self.send(strand, [format.REQUEST, message])
@@ -115,9 +117,11 @@ class Link:
                 frame = self.receive(strand)
             except BaseException as error:
                 if self.trusted or interruption:
+                    self.waiting.discard(thread)
                     raise
                 interruption = error  # By a signal's handler. The answer is still on its way.
                 continue
+            self.waiting.discard(thread)
             self.catch_up()
             if frame[0] != format.REQUEST:
                 break
@@ -142,10 +146,12 @@ class Link:
 
     def adopt(self, strand: int) -> None:
         """From now on this thread serves one of the other side's strands."""
+        self.waiting.add(get_ident())
         self.strands[get_ident()] = strand
 
     def serve(self, strand: int, frame: "list[Any]") -> None:
         """Frames are lists that are emptied, so that no stale reference keeps a value shared."""
+        self.waiting.discard(get_ident())
         self.serving += 1
         widen_stack(self.room_to_serve)
         try:
@@ -184,12 +190,17 @@ class Link:
         if posix.getpid() != self.process:
             raise RuntimeError("a forked process cannot use the objects of a sealed test")
         threaded = self.exchange is not None or other_threads() > 0
-        with self.sending:
-            news = self.news()
-            data = self.code(self.encode, frame, news, threaded)
-            flags = format.THREADED if threaded else 0
-            HEADER.pack_into(data, 0, len(data) - HEADER.size, frame[0], flags, strand)
-            self.write(data)
+        self.waiting.add(get_ident())
+        try:
+            with self.sending:
+                news = self.news()
+                data = self.code(self.encode, frame, news, threaded)
+                flags = format.THREADED if threaded else 0
+                HEADER.pack_into(data, 0, len(data) - HEADER.size, frame[0], flags, strand)
+                self.write(data)
+        except BaseException:
+            self.waiting.discard(get_ident())
+            raise
 
     def encode(self, frame: "list[Any]", news: object, threaded: bool) -> bytearray:
         self.encoder.encode((frame.pop(), news))

@@ -44,6 +44,7 @@ class Exchange:
         return self.mailboxes[strand]
 
     def read_forever(self) -> None:
+        self.link.waiting.add(get_ident())  # Nobody else would read the answer to its request.
         try:
             while True:
                 self.deliver(*self.link.read_frame()[::2])
@@ -78,6 +79,7 @@ class Exchange:
                 if not self.backlog:
                     self.spare_servers -= 1
                     self.link.strands.pop(get_ident(), None)
+                    self.link.waiting.discard(get_ident())
                     return
                 strand, frame = self.backlog.pop(0)
                 mailbox = self.mailbox(strand)
