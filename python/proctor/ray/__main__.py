@@ -11,7 +11,7 @@ import json
 import socket
 import subprocess
 import sys
-from contextlib import redirect_stdout, suppress
+from contextlib import suppress
 from typing import Any, Iterator
 
 import ray
@@ -60,8 +60,9 @@ def main() -> int:
     command = [find_program(), "eval", *eval_arguments, "--relay", str(theirs.fileno())]
     with subprocess.Popen(command, pass_fds=[theirs.fileno()]) as program:
         theirs.close()
+        sys.stdout = sys.stderr  # For good, since Ray's threads print until the process ends.
         # Once the socket closes, the program reports what is unjudged, and keeps its results.
-        with ours, redirect_stdout(sys.stderr), suppress(BrokenPipeError, KeyboardInterrupt):
+        with ours, suppress(BrokenPipeError, KeyboardInterrupt):
             try:
                 relay(ours, options.address)
             except (ProctorError, ConnectionError, ValueError) as error:
