@@ -23,7 +23,10 @@ class Exchange:
         self.link = link
         self.lock = allocate_lock()
         self.reading = False
-        self.mailboxes: dict[int, SimpleQueue[list[Any]]] = {}
+        # The main thread may be busy, and its strand must not get a second server meanwhile.
+        self.mailboxes: dict[int, SimpleQueue[list[Any]]] = {
+            strand: SimpleQueue() for strand in link.strands.values()
+        }
         self.backlog: list[tuple[int, list[Any]]] = []
         self.own_servers = 0
         self.spare_servers = 0
