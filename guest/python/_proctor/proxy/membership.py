@@ -61,7 +61,7 @@ def own_answer(link: "TestSide", target: object, operand: object) -> "bool | Non
 
 
 def _holds_in_other_case(link: "TestSide", target: object, operand: str) -> bool:
-    """As headers do. The object is asked about no text but one that it has shown."""
+    """As headers do. The object learns the operand only if it has shown it in some case."""
     items = link.choices.iterate(target, anew=False)
     if not any(type(item) is str and item.lower() == operand.lower() for item in items):
         return False

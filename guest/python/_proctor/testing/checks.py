@@ -56,6 +56,11 @@ def is_check(statement: "Any") -> bool:
     return any(_called_name(call) != "suppress" for call in expectations(statement))
 
 
+def plain_checks(source: "Source") -> "list[Any]":
+    """A file's checks, without the `with` blocks that expect an exception."""
+    return list(filter(is_check, source.all(_ast.Assert, _ast.Expr)))
+
+
 def has_check(*nodes: "Any") -> bool:
     return any(is_check(node) or is_dead_end(node) for node in walk(*nodes))
 

@@ -173,11 +173,11 @@ class Importer:
         for each, path in paths.items():
             if each in present and each not in theirs:
                 names[each] = libraries.fetch(path)
+        if len(source.starred) > 1:
+            return  # Another star import may bring what this one lacks.
         # Lent all the same, so that a wrong solution fails by its own fault.
         lacking = paths.keys() - present - theirs - names.keys()
-        for node in (
-            () if source.starred[1:] else mistakes.certain_uses(self.suite, source, lacking)
-        ):
+        for node in mistakes.certain_uses(self.suite, source, lacking):
             if libraries.is_installed(paths[node.id].replace(":", ".").partition(".")[0]):
                 names[node.id] = libraries.fetch(paths[node.id])
                 place = f"{filename}:{node.lineno}"

@@ -130,7 +130,7 @@ class Inspection:
             elif node.attr in portable.REAL_STREAMS and type(node.ctx) is _ast.Store:
                 yield node, f"replaces sys.{node.attr}"
         if not source.modules.isdisjoint(("os", "sys", "pathlib", "logging")):
-            for node in walk(*filter(checks.is_check, source.all(_ast.Assert, _ast.Expr))):
+            for node in walk(*checks.plain_checks(source)):
                 if (path := ".".join(source.path(node))).startswith(portable.PROCESS_STATE):
                     yield node, f"checks {path}"
                 elif _is_whole_environment(source, node):

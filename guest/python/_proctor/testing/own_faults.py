@@ -47,6 +47,11 @@ def _reads(source: "Source", line: int) -> bool:
     return any(short_name(call.func).startswith(("read_", "ExcelFile")) for call in calls)
 
 
+def _quoted_name(error: BaseException) -> str:
+    """Of a NameError or an ImportError."""
+    return str(error).partition("name '")[2].partition("'")[0]
+
+
 def _lacks_helper(suite: "Suite", error: ImportError) -> bool:
     """Whether the tests lack a module or a name of their own, as when a file was left out."""
     name = str(error.name)
@@ -56,7 +61,7 @@ def _lacks_helper(suite: "Suite", error: ImportError) -> bool:
     if type(error) is ModuleNotFoundError:
         return True
     # The module might have had the missing name from the solution.
-    missing = str(error).partition("name '")[2].partition("'")[0]
+    missing = _quoted_name(error)
     return not any(
         source.starred or missing in source.bound_names() or source.words & star_import.DYNAMIC
         for source in suite.sources
@@ -109,7 +114,7 @@ def check(suite: "Suite", error: BaseException) -> None:
     if type(error).__name__ == "Failed" and str(error).startswith(("ScopeMismatch", 'Fixture "')):
         suite.report.leave("unfit", "pytest cannot run the tests: " + str(error).partition("\n")[0])
     if type(error) is NameError and places and not suite.report.failed:
-        name = str(error).partition("name '")[2].partition("'")[0]
+        name = _quoted_name(error)
         if name and mistakes.is_forgotten(suite, suite.source(places[-1][0]), places[-1][1], name):
             suite.report.leave(
                 "unfit", "{}:{}: the tests do not import {}".format(*places[-1], name)

@@ -36,8 +36,10 @@ def _run_before(suite: "Suite", function: "Any", line: int) -> "list[Any]":
     roots = [node for node in others if isinstance(node, FUNCTIONS) and _is_set_up(node)]
     roots += [function.args, *up_to(line, function.body)]
     for node in (node for source in suite.sources for node in source.tree.body):
-        if not (isinstance(node, (*checks.DEFINITIONS, *checks.IMPORTS))):
-            roots += [] if checks.is_main_guard(node) else [node]
+        if not (
+            isinstance(node, checks.DEFINITIONS + checks.IMPORTS) or checks.is_main_guard(node)
+        ):
+            roots.append(node)
     nodes, seen = walk(*roots), set()
     for node in nodes:
         if (name := short_name(node) or getattr(node, "arg", "")) not in seen:

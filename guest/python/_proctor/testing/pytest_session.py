@@ -119,7 +119,8 @@ def run(importer: "Importer", selection: "Selection", module: "ModuleType | None
     if unit := sys.modules.get("_proctor.testing.unit"):
         unit.leave_to_pytest()
     _hide_parameters()
-    _place_conftests(collection)
+    if suite.conftests():
+        _place_conftests(collection)
     quiet = Quiet()
     plugins = [quiet, collection, Cases(collection)]
     _start([*_plugins(suite), target], WORK_FOLDER, suite.settings_file, plugins)

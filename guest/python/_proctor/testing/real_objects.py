@@ -122,7 +122,7 @@ def _is_generic_type(node: "Any") -> bool:
 
 def type_hints(inspection: "Inspection") -> "Findings":
     if "__annotations__" in inspection.source.words:
-        for check in filter(checks.is_check, inspection.source.all(_ast.Assert, _ast.Expr)):
+        for check in checks.plain_checks(inspection.source):
             nodes = walk(check)
             if "__annotations__" in map(short_name, nodes) and any(map(_is_generic_type, nodes)):
                 yield check, "compares a type hint"
@@ -174,7 +174,7 @@ def tracebacks(inspection: "Inspection") -> "Findings":
     source = inspection.source
     if source.words.isdisjoint(("raises", "traceback")):
         return
-    in_checks = walk(*filter(checks.is_check, source.all(_ast.Assert, _ast.Expr)))
+    in_checks = walk(*checks.plain_checks(source))
     checked = set(map(short_name, in_checks)) - {""}
     kept = [
         node.value for node in source.all(_ast.Assign) if short_name(node.targets[0]) in checked
@@ -192,7 +192,7 @@ def streams(inspection: "Inspection") -> "Findings":
     source = inspection.source
     if source.words.isdisjoint(("stdin", "stdout", "stderr")):
         return
-    roots = list(filter(checks.is_check, source.all(_ast.Assert, _ast.Expr)))
+    roots = checks.plain_checks(source)
     roots += [call for call in inspection.calls if source.path(call)[-1:] == ["call"]]
     nodes = walk(*roots)
     passed = walk(*filter(inspection.is_solutions, (n for n in nodes if type(n) is _ast.Call)))
