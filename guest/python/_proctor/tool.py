@@ -12,7 +12,6 @@ if TYPE_CHECKING:
 def warm_up() -> None:
     """A server has its problems analysed one at a time, and the import costs more than that."""
     __import__("_proctor.tools.analyse")
-    __import__("_proctor.tools.literal_file")
 
 
 def run(request: "dict[str, Any]", channel: wire.Channel) -> None:

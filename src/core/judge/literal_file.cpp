@@ -17,7 +17,6 @@ namespace {
 constexpr std::size_t largest_file = 65536;
 constexpr std::size_t most_remembered = 2000;
 constexpr Bytes remembered_size = 32_MiB;
-constexpr Seconds analysis_time{10};
 
 struct LiteralFile {
   struct Assertion {
@@ -30,16 +29,12 @@ struct LiteralFile {
   Bytes size;
 };
 
-LiteralFile analyse(Program tool, const File& file, const std::string& module) {
-  tool.request.insert(tool.request.end(), {{"tests_text", file.content}, {"module", module}});
-  const sandbox::Finished finished =
-      run_to_end(*tool.box, tool.job, analysis_time, {}, wire::frame(tool.request));
-  if (!finished.succeeded() || finished.last_frame.empty()) return {};
-  const Value cases = wire::decode(finished.last_frame, wire::trusted_bounds);
+LiteralFile analyse(Runtime& runtime, const File& file, const std::string& module) {
+  const Value cases = runtime.literal_cases(file, module);
   if (cases.is_null()) return {};
 
   const std::vector<std::string_view> lines = split(file.content, '\n');
-  LiteralFile literal{.size = {4 * finished.last_frame.size()}};
+  LiteralFile literal{.size = {4 * wire::encode(cases).size()}};
   literal.calls.timeout_for_each_call = false;
   for (const Value& test : cases.items()) {
     const std::string& name = test.at(0).text();
@@ -100,14 +95,14 @@ bool run_literal_file(Trial& trial, const TestProgram& tests) {
       contains(tests.file.name + submission.solution.name, "/")) {
     return false;
   }
-  std::optional<Program> tool = trial.lane.runtime(trial.language).tool("literal_file");
-  if (!tool) return false;
+  Runtime& runtime = trial.lane.runtime(trial.language);
+  if (!runtime.reads_literal_cases()) return false;
   static BoundedCache<std::string, const LiteralFile> remembered(
       most_remembered, remembered_size, [](const LiteralFile& file) { return file.size; });
   const std::string module = stem(submission.solution.name);
   const auto literal =
       remembered.get(sha256(cat(module, '/', tests.file.name, '/', tests.file.content)), [&] {
-        return std::make_shared<const LiteralFile>(analyse(std::move(*tool), tests.file, module));
+        return std::make_shared<const LiteralFile>(analyse(runtime, tests.file, module));
       });
   if (literal->assertions.empty() || !run_literal_calls(trial, literal->calls)) return false;
   return trial.failed ? trial.verdict.status == Status::time_limit : gather(trial, *literal);

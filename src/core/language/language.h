@@ -102,6 +102,11 @@ class Runtime {
 
   /// A trusted helper that ships with the driver, or nothing if the language has none so named.
   virtual std::optional<Program> tool(std::string_view /*name*/) { return std::nullopt; }
+
+  virtual bool reads_literal_cases() const { return false; }
+  /// The cases of a test file that only compares calls of `module`'s functions with literals, or
+  /// null. A file that gets null is run as a program, with the same verdict.
+  virtual Value literal_cases(const File& /*tests*/, const std::string& /*module*/) { return {}; }
 };
 
 struct RuntimeOptions {

@@ -10,6 +10,7 @@ import ast
 from typing import Any
 
 from _proctor.testing import libraries, star_import
+from _proctor.wire import Channel
 
 from .constants import NotConstant
 from .literal_tests import Reader, has_simple_parameters
@@ -18,11 +19,13 @@ _LONGEST_QUOTE = 300
 _HARMLESS_IMPORTS = frozenset(("math", "pytest", "typing"))
 
 
-def answer(request: dict[str, Any]) -> list[list[Any]] | None:
-    try:
-        return _cases(request["tests_text"], request["module"])
-    except (NotConstant, SyntaxError, ValueError, RecursionError):
-        return None
+def run(request: dict[str, Any], channel: Channel) -> None:
+    """Answers each `[text, the solution's module]` with its cases, or None."""
+    while asked := channel.receive():
+        try:
+            channel.send(_cases(*asked))
+        except (NotConstant, SyntaxError, ValueError, RecursionError):
+            channel.send(None)
 
 
 def _cases(text: str, module: str) -> list[list[Any]]:

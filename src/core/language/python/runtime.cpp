@@ -7,6 +7,7 @@
 #include "core/base/text.h"
 #include "core/language/python/interpreter.h"
 #include "core/language/python/job_files.h"
+#include "core/language/python/literal_reader.h"
 #include "core/language/python/warm_modules.h"
 #include "core/sandbox/supervisor.h"
 #include "core/value/wire.h"
@@ -49,6 +50,7 @@ class PythonRuntime : public Runtime {
       : interpreter_(interpreter), options_(std::move(options)) {}
 
   ~PythonRuntime() override {
+    literal_reader_.reset();
     for (auto& entry : boxes_) entry.second.close();
   }
 
@@ -68,11 +70,21 @@ class PythonRuntime : public Runtime {
   }
 
   std::optional<Program> tool(std::string_view name) override {
-    // For one submission, this helper's own box would cost more than it saves.
-    if (name == "literal_file" && !options_.batch) return std::nullopt;
     return Program{.box = &box("tool", {"ast"}),
                    .job = {.memory = tool_memory},
                    .request = {{"mode", "tool"}, {"tool", name}}};
+  }
+
+  // For one submission, the reader's own box would cost more than it saves.
+  bool reads_literal_cases() const override { return options_.batch; }
+
+  Value literal_cases(const File& tests, const std::string& module) override {
+    if (!literal_reader_) {
+      const std::string mode = "tools.literal_file";
+      literal_reader_.emplace(Program{
+          .box = &box(mode, {}), .job = {.memory = tool_memory}, .request = {{"mode", mode}}});
+    }
+    return literal_reader_->read(tests, module);
   }
 
  private:
@@ -184,6 +196,7 @@ class PythonRuntime : public Runtime {
   const Interpreter& interpreter_;
   RuntimeOptions options_;
   std::map<std::string, sandbox::Box> boxes_;
+  std::optional<LiteralReader> literal_reader_;
   bool is_first_ = true;  ///< No sealed tests have been built yet.
 };
 
