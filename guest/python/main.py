@@ -4,6 +4,7 @@
 come compiled, in one bundle.
 """
 
+import gc
 import marshal
 import posix
 import sys
@@ -41,16 +42,34 @@ class BundleImporter:
         return None
 
     def exec_module(self, module: "ModuleType") -> None:
-        exec(marshal.loads(self.read(*self.modules[module.__name__][1:])), module.__dict__)
+        exec(marshal.loads(self.read(*self.modules[module.__name__][1:3])), module.__dict__)
+
+    def preload(self, name: str) -> None:
+        """With all that it imports. Quicker than `import`, but only while there is one thread."""
+        is_package, _, _, needs = self.modules[name]
+        for need in needs.split():
+            if need not in sys.modules:
+                self.preload(need)
+        if is_package:
+            __import__(name)
+            return
+        package, _, member = name.rpartition(".")
+        module = sys.modules[name] = type(sys)(name)
+        module.__package__ = package
+        setattr(sys.modules[package], member, module)
+        self.exec_module(module)
 
 
 def main() -> None:
-    sys.meta_path.insert(0, BundleImporter(sys.path[0] + "/bundle"))
-
-    from _proctor import server
-
+    gc.disable()  # Imports make many objects, and little garbage.
+    importer = BundleImporter(sys.path[0] + "/bundle")
+    sys.meta_path.insert(0, importer)
+    importer.preload("_proctor.server")
+    server = sys.modules["_proctor.server"]
+    server.interpreter.prepare()
+    importer.preload(sys.argv[-1])
     if sys.argv[1] == "--once":
-        server.run_once(sys.argv[2])
+        server.run_once()
     server.serve(sys.argv[1:])
 
 

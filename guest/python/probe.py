@@ -17,9 +17,8 @@ def describe(sources: "dict[str, bytes]") -> "dict[str, object]":
     import site
     from importlib.metadata import distributions
 
-    def compiled(name: str) -> bytes:
+    def compiled(name: str, tree: ast.Module) -> bytes:
         """Without type hints and docstrings, which every start would load."""
-        tree = ast.parse(sources[name])
         for node in ast.walk(tree):
             if isinstance(node, ast.arg):
                 node.annotation = None
@@ -28,14 +27,23 @@ def describe(sources: "dict[str, bytes]") -> "dict[str, object]":
         return marshal.dumps(compile(tree, "<proctor>/" + name, "exec", optimize=2))
 
     # The bundle is the modules, an index that locates them, and the index's size.
+    files = {
+        name[: -len(".py")].replace("/__init__", "").replace("/", "."): name
+        for name in sources
+        if name.startswith("_proctor/")
+    }
     modules = {}
     code = b""
-    for name in sources:
-        if name.startswith("_proctor/"):
-            module = name[: -len(".py")].replace("/__init__", "").replace("/", ".")
-            own = compiled(name)
-            modules[module] = (name.endswith("/__init__.py"), len(own), len(code))
-            code += own
+    for module, name in files.items():
+        tree = ast.parse(sources[name])
+        needs = [module.rpartition(".")[0]]
+        for node in tree.body:
+            if isinstance(node, ast.ImportFrom):
+                needs += [node.module or "", *(f"{node.module}.{each.name}" for each in node.names)]
+        own = compiled(name, tree)
+        needs = [each for each in dict.fromkeys(needs) if each in files]
+        modules[module] = (name.endswith("/__init__.py"), len(own), len(code), " ".join(needs))
+        code += own
 
     # Only a prefix's program folders: it may also be a home folder or a project.
     prefixes = {sys.prefix, sys.exec_prefix, sys.base_prefix, sys.base_exec_prefix}
@@ -51,6 +59,7 @@ def describe(sources: "dict[str, bytes]") -> "dict[str, object]":
     entries = [entry for each in distributions(path=packages) for entry in each.entry_points]
     names = {name.partition(".")[0] for folder in packages for name in os.listdir(folder)}
 
+    main = compiled("main.py", ast.parse(sources["main.py"]))
     index = marshal.dumps((path, sys.prefix, sys.exec_prefix, modules))
     description = {
         "installed": sorted(filter(str.isidentifier, names)),
@@ -67,7 +76,7 @@ def describe(sources: "dict[str, bytes]") -> "dict[str, object]":
         "description": description,
         # Other builds lay out their objects in other ways than the stable ABI's.
         "has_stable_abi": sys.implementation.name == "cpython" and not sys.abiflags,
-        "main": importlib.util.MAGIC_NUMBER + bytes(12) + compiled("main.py"),
+        "main": importlib.util.MAGIC_NUMBER + bytes(12) + main,
         "bundle": code + index + len(index).to_bytes(4, "little"),
     }
 

@@ -19,7 +19,6 @@ LINK_DESCRIPTORS = range(3, 7)
 
 
 def serve(warm_modules: "list[str]") -> "NoReturn":
-    interpreter.prepare()
     next_job = load_loop()
     # The first compilation in a process builds the syntax tree's types.
     compile("pass", "<warm-up>", "exec")
@@ -38,13 +37,10 @@ def serve(warm_modules: "list[str]") -> "NoReturn":
         warm_modules = receive_names()
 
 
-def run_once(driver: str) -> "NoReturn":
+def run_once() -> "NoReturn":
     """Is the job itself, where no other follows: after a fork, every page that it writes faults."""
     for descriptor in LINK_DESCRIPTORS:
         posix.set_inheritable(descriptor, False)
-    interpreter.prepare()
-    gc.disable()
-    __import__(driver)
     gc.freeze()
     gc.enable()
     run_job()

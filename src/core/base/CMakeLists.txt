@@ -1,1 +1,1 @@
-proctor_layer(base ${NETTLE} Threads::Threads)
+proctor_layer(base ${NETTLE} ${ZLIB} Threads::Threads)

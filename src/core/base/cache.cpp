@@ -3,7 +3,9 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
+#include <cstdint>
 #include <cstdio>
 #include <utility>
 
@@ -13,11 +15,19 @@
 #include "core/base/mapping.h"
 #include "core/base/text.h"
 
-// An entry is its content followed by the content's SHA-256.
+// An entry is its content followed by the content's CRC-32. That finds damage, and a single
+// run, which checks a megabyte of drivers, would feel a stronger hash.
 namespace proctor::cache {
 namespace {
 
-constexpr std::size_t checksum_size = 64;
+constexpr std::size_t checksum_size = sizeof(std::uint32_t);
+
+// From 1, so that a file of zeros does not pass.
+std::string checksum(std::string_view content) {
+  const auto sum = static_cast<std::uint32_t>(
+      ::crc32_z(1, reinterpret_cast<const Bytef*>(content.data()), content.size()));
+  return {reinterpret_cast<const char*>(&sum), checksum_size};
+}
 
 std::string entry_path(std::string_view kind, std::string_view key) {
   return cat(folder(), '/', kind, '/', sha256(key));
@@ -31,7 +41,7 @@ bool is_own_folder() {
 
 bool is_intact(std::string_view entry) {
   return entry.size() >= checksum_size &&
-         entry.ends_with(sha256(entry.substr(0, entry.size() - checksum_size)));
+         entry.ends_with(checksum(entry.substr(0, entry.size() - checksum_size)));
 }
 
 }  // namespace
@@ -69,7 +79,7 @@ void store(std::string_view kind, std::string_view key, std::string_view content
   try {
     make_folders(parent(folder()));
     ::mkdir(folder().c_str(), 0700);
-    write_file(draft, cat(content, sha256(content)));
+    write_file(draft, cat(content, checksum(content)));
     must(std::rename(draft.c_str(), path.c_str()), "store a cache entry");
   } catch (const JudgeError&) {
     ::unlink(draft.c_str());

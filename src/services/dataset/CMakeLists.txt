@@ -1,1 +1,1 @@
-proctor_layer(dataset judge ${ZLIB})
+proctor_layer(dataset judge)

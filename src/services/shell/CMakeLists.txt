@@ -1,1 +1,1 @@
-proctor_layer(shell http language ${ZLIB})
+proctor_layer(shell http language)

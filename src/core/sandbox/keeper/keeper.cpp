@@ -171,7 +171,7 @@ void Keeper::wait(Running& running) {
                                     {signals_.get(), POLLIN},
                                     {server_socket_.get(), POLLIN},
                                     {server_.held_calls.get(), POLLIN},
-                                    {running.child.held_calls.get(), POLLIN}}};
+                                    {running.is_exiting ? -1 : running.child.held_calls.get(), POLLIN}}};
   const auto pause =
       std::chrono::ceil<std::chrono::milliseconds>(running.next_sample - Clock::now());
   if (::poll(sources.data(), sources.size(),
@@ -187,6 +187,7 @@ void Keeper::wait(Running& running) {
   for (const pollfd& listener : {sources[3], sources[4]}) {
     if ((listener.revents & POLLIN) != 0) release_call(running, listener.fd);
   }
+  if ((sources[4].revents & POLLHUP) != 0) running.is_exiting = true;
 }
 
 void Keeper::release_call(Running& running, int listener) const {
