@@ -77,6 +77,7 @@ def describe(sources: "dict[str, bytes]") -> "dict[str, object]":
         # Other builds lay out their objects in other ways than the stable ABI's.
         "has_stable_abi": sys.implementation.name == "cpython" and not sys.abiflags,
         "main": importlib.util.MAGIC_NUMBER + bytes(12) + main,
+        "rehearsal": sources["rehearsal.py"],
         "bundle": code + index + len(index).to_bytes(4, "little"),
     }
 

@@ -1,10 +1,28 @@
 """Answers the judge's calls of the solution's functions."""
 
+import posix
+import sys
+
 from _proctor import bounds, failures, loading, wire
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+REHEARSAL = "../drivers/rehearsal"
+REHEARSALS = 10  # The interpreter adapts a function after eight runs.
+
+
+def warm_up() -> None:
+    """Fills the interpreter's caches. Each fork would do that, and copy every page that it wrote."""
+    calls = [("words", ["A b", places], []) for places in ([0], [0], [1])]
+    for _ in range(REHEARSALS):
+        requests, events = posix.pipe(), posix.pipe()
+        posix.write(requests[1], b"".join(map(wire.frame, (*calls, None))))
+        run({"solution": REHEARSAL + ".py"}, wire.Channel(requests[0], events[1]))
+        for descriptor in (*requests, *events):
+            posix.close(descriptor)
+    sys.modules.pop(REHEARSAL, None)
 
 
 def run(request: "dict[str, Any]", channel: wire.Channel) -> None:

@@ -43,16 +43,17 @@ def flush_streams() -> None:
 
 
 class Channel:
-    def __init__(self) -> None:
+    def __init__(self, incoming: int = 3, outgoing: int = 4) -> None:
+        self._incoming, self._outgoing = incoming, outgoing
         self._received = b""
         self._at = 0
 
     def send(self, event: object, plain_only: bool = False) -> None:
         data = frame(event, plain_only)
         flush_streams()
-        written = posix.write(4, data)
+        written = posix.write(self._outgoing, data)
         while written < len(data):
-            written += posix.write(4, memoryview(data)[written:])
+            written += posix.write(self._outgoing, memoryview(data)[written:])
 
     def receive(self) -> "Any":
         """The judge's next value, or None after the last."""
@@ -63,7 +64,7 @@ class Channel:
         missing = self._at + size - len(self._received)
         if missing > 0:
             parts = [self._received[self._at :]]
-            while missing > 0 and (part := posix.read(3, 65536)):
+            while missing > 0 and (part := posix.read(self._incoming, 65536)):
                 parts.append(part)
                 missing -= len(part)
             self._received, self._at = b"".join(parts), 0

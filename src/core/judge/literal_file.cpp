@@ -100,10 +100,9 @@ bool run_literal_file(Trial& trial, const TestProgram& tests) {
   static BoundedCache<std::string, const LiteralFile> remembered(
       most_remembered, remembered_size, [](const LiteralFile& file) { return file.size; });
   const std::string module = stem(submission.solution.name);
-  const auto literal =
-      remembered.get(sha256(cat(module, '/', tests.file.name, '/', tests.file.content)), [&] {
-        return std::make_shared<const LiteralFile>(analyse(runtime, tests.file, module));
-      });
+  const auto literal = remembered.get(
+      sha256(cat(module, '/', tests.file.name, '/', tests.file.content)),
+      [&] { return std::make_shared<const LiteralFile>(analyse(runtime, tests.file, module)); });
   if (literal->assertions.empty() || !run_literal_calls(trial, literal->calls)) return false;
   return trial.failed ? trial.verdict.status == Status::time_limit : gather(trial, *literal);
 }

@@ -60,7 +60,8 @@ struct Installation {
 
 sandbox::Drivers drivers_in(const Value& answer) {
   std::vector<sandbox::Drivers::Entry> drivers = {{"main.pyc", answer["main"].text()},
-                                                  {"bundle", answer["bundle"].text()}};
+                                                  {"bundle", answer["bundle"].text()},
+                                                  {"rehearsal.py", answer["rehearsal"].text()}};
   if (answer["has_stable_abi"].boolean()) {
     drivers.push_back({"forking.so", forking()});
   }

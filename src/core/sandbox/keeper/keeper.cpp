@@ -167,11 +167,12 @@ void Keeper::run(Job job, std::vector<Fd> descriptors) {
 }
 
 void Keeper::wait(Running& running) {
-  std::array<pollfd, 5> sources = {{{keeper_control_fd, POLLIN},
-                                    {signals_.get(), POLLIN},
-                                    {server_socket_.get(), POLLIN},
-                                    {server_.held_calls.get(), POLLIN},
-                                    {running.is_exiting ? -1 : running.child.held_calls.get(), POLLIN}}};
+  std::array<pollfd, 5> sources = {
+      {{keeper_control_fd, POLLIN},
+       {signals_.get(), POLLIN},
+       {server_socket_.get(), POLLIN},
+       {server_.held_calls.get(), POLLIN},
+       {running.is_exiting ? -1 : running.child.held_calls.get(), POLLIN}}};
   const auto pause =
       std::chrono::ceil<std::chrono::milliseconds>(running.next_sample - Clock::now());
   if (::poll(sources.data(), sources.size(),
