@@ -6,6 +6,7 @@
 
 #include "core/base/text.h"
 #include "core/judge/lane.h"
+#include "core/sandbox/keeper/headroom.h"
 #include "core/value/repr.h"
 #include "core/value/wire.h"
 
@@ -152,8 +153,13 @@ Verdict Trial::conclude() && {
   if (verdict.has(Status::tampered)) {
     verdict.signal("broke_protocol", broke_protocol().message);
   }
+  const CaseResult* first = verdict.first_failure();
+  if (failed || first != nullptr) {
+    sandbox::rule_out_few_open_files(
+        cat(verdict.message, verdict.errors, first != nullptr ? first->message : ""));
+  }
   if (failed) return std::move(verdict);
-  if (const CaseResult* first = verdict.first_failure()) {
+  if (first != nullptr) {
     verdict.status = first->status;
   } else if (!verdict.cases.empty() && verdict.passed() == verdict.cases.size()) {
     verdict.status = Status::passed;

@@ -303,6 +303,41 @@ def test_a_low_limit_of_the_host_is_lifted_or_named(proctor, limit):
     assert refused.returncode == 3 and "ulimit" in refused.stderr
 
 
+def test_a_lack_of_the_hosts_open_files_is_a_judge_error(proctor):
+    source = "files = [open('/dev/null') for _ in range(int(input()))]\nprint(1)"
+
+    def run(files, hard):
+        def lower():
+            resource.setrlimit(resource.RLIMIT_NOFILE, (200, hard))
+
+        proctor.write({"s.py": source, "io.json": {"inputs": [str(files)], "outputs": ["1"]}})
+        return proctor("run", "--solution", "s.py", "--io", "io.json", preexec_fn=lower)
+
+    refused = run(500, hard=200)
+    assert refused.returncode == 3 and "ulimit -n" in refused.stderr
+    assert run(100, hard=200).returncode == run(500, hard=1024).returncode == 0
+    assert run(2000, hard=1024).returncode == 1
+
+
+def test_the_reader_of_literal_tests_may_idle_or_be_killed(tier):
+    def statuses(answer):
+        tests = f"from solution import f\ndef test_f():\n    assert f() == {answer}\n"
+        pipe.ask([f"def f(): return {answer}", "def f(): return 0"], tests=tests)
+        return pipe.statuses()
+
+    def reader():
+        command = "/proc/{}/cmdline".format
+        return [pid for pid in pipe.tree() if "literal_file" in Path(command(pid)).read_text()][-1]
+
+    with Pipe("--isolation", tier, "--jobs", 1) as pipe:
+        assert statuses(1) == ["passed", "wrong_answer"]
+        first = reader()
+        time.sleep(0.4)  # Long enough to look like a deadlock.
+        assert statuses(2) == ["passed", "wrong_answer"] and reader() == first
+        os.kill(first, signal.SIGKILL)
+        assert statuses(3) == ["passed", "wrong_answer"] and reader() != first
+
+
 def test_a_crash_for_lack_of_the_hosts_stack_is_a_judge_error(proctor):
     deep = """import functools, sys
 sys.setrecursionlimit(10**6)

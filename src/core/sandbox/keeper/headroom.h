@@ -5,13 +5,19 @@
 
 #include <cstdint>
 #include <optional>
+#include <string_view>
 
 #include "core/base/fd.h"
 #include "core/base/units.h"
 
-// The host may run out of processes or of disk below a job's own limits. The job's failure would
-// then say nothing about it, so these throw a JudgeError instead.
+// The host may run out of processes, files or disk below a job's own limits. The job's failure
+// would then say nothing about it, so these throw a JudgeError instead.
 namespace proctor::sandbox {
+
+constexpr rlim_t most_open_files = 1024;  ///< For each of a job's processes.
+
+/// Throws if a failed job's `account` tells of too many open files, and the host allows it fewer.
+void rule_out_few_open_files(std::string_view account);
 
 /// The host's limits on processes: `ulimit -u`, and a cgroup's `pids.max`.
 class TaskHeadroom {

@@ -18,7 +18,6 @@
 namespace proctor::sandbox {
 namespace {
 
-constexpr rlim_t most_open_files = 1024;
 constexpr Bytes least_file_size = 64_MiB;
 
 void lower_limit(__rlimit_resource resource, rlim_t value) {
