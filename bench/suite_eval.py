@@ -55,11 +55,18 @@ def humaneval_plus(bench: Bench) -> list[Row]:
     judges.proctor(bench, problems, path)
     judges.evalplus(bench, problems, path)
     path = bench.write_lines("plus.jsonl", samples.humaneval_samples(rows, 4))
-    ours = judges.proctor(bench, problems, path, peak_into=bench.folder / "peak")
-    theirs = judges.evalplus(bench, problems, path)
+    unpacked = bench.write_lines("unpacked.jsonl", rows)
+    ours, theirs, bare = judges.typical(
+        3,
+        lambda: judges.proctor(bench, problems, path, peak_into=bench.folder / "peak"),
+        lambda: judges.evalplus(bench, problems, path),
+        lambda: judges.bare_fork(bench, unpacked, path),
+    )
+    bare.passed = ours.passed  # It has no verdicts.
     peak = int((bench.folder / "peak").read_text()) / 1024
     return [
         compare("HumanEval+", ours, "`evalplus`", theirs, 3),
+        compare("HumanEval+", ours, BARE_FORK, bare, None),
         Row(
             "The judge's peak memory there",
             f"{peak:.0f} MiB",

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import json
 import random
+import shutil
+import time
+from pathlib import Path
 
 import cold_python
 import judges
 import kodcode
-from harness import Bench, Row
+from harness import ROOT, Bench, Row
 from judges import Outcome
-from suite_eval import compare
+from suite_eval import BARE_FORK, compare
 
 BIGCODEBENCH = "bigcodebench/BigCodeBench-part.jsonl.gz"
 COLD_TRIALS = 300
@@ -38,7 +42,16 @@ def kodcode_row(bench: Bench) -> Row:
     return compare("KodCode's samples that end", ours, "a cold `pytest` each", theirs, 15)
 
 
-def bigcodebench_row(bench: Bench) -> Row:
+def bare_fork(bench: Bench, python: Path, problems: Path, samples: Path) -> Outcome:
+    folder = bench.folder / "bare"
+    folder.mkdir()
+    command = [python, shutil.copy(ROOT / "bench/bare_fork.py", folder), problems, samples]
+    began = time.perf_counter()
+    cold_python.run_in(folder, [*command, bench.jobs, "report.json"])
+    return Outcome(time.perf_counter() - began, json.loads((folder / "report.json").read_text()))
+
+
+def bigcodebench_rows(bench: Bench) -> list[Row]:
     rows = judges.read_lines(bench.data_file(BIGCODEBENCH))
     python = cold_python.interpreter(bench, *SCIENCE)
     for row in rows:
@@ -52,8 +65,11 @@ def bigcodebench_row(bench: Bench) -> Row:
     results = judges.read_lines(bench.folder / "results.jsonl")
     ours = Outcome(seconds, [result["passed"] for result in results])
     theirs = cold_python.run_each(bench, [python, "-m", "unittest", "-f", "test_task"], trees)
-    return compare("BigCodeBench", ours, "a cold `python -m unittest` each", theirs, 4)
+    return [
+        compare("BigCodeBench", ours, "a cold `python -m unittest` each", theirs, 4),
+        compare("BigCodeBench", ours, BARE_FORK, bare_fork(bench, python, *files), None),
+    ]
 
 
 def measure(bench: Bench) -> list[Row]:
-    return [kodcode_row(bench), bigcodebench_row(bench)]
+    return [kodcode_row(bench), *bigcodebench_rows(bench)]
