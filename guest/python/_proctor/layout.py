@@ -11,6 +11,10 @@ def join(folder: str, name: str) -> str:
     return f"{folder}/{name}" if folder else name
 
 
+def is_within(path: str, folder: str) -> bool:
+    return (path + "/").startswith(folder + "/")
+
+
 def root_of(filename: str, files: "Collection[str]") -> str:
     """The nearest folder above a file that is no package."""
     folder = filename.rpartition("/")[0]

@@ -199,6 +199,7 @@ struct Language {
   std::vector<Recipe> (*recipes)(Bytes memory) = nullptr;
   /// Whether the language's runners would take a file of a project for tests, by its path.
   bool (*is_test_file)(std::string_view path) = nullptr;
+  std::string_view example_mark;  ///< Makes any text a test, as `>>> ` does for doctest.
   /// A value as the language's users write it; null for JSON.
   std::string (*show)(const Value&) = nullptr;
 

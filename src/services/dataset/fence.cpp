@@ -153,20 +153,6 @@ const Language* language_tagged(std::string_view tag) {
   return nullptr;
 }
 
-bool defines_at_top(std::string_view code, std::string_view name) {
-  for (const char* keyword : {"def ", "async def ", "class "}) {
-    const std::string start = cat(keyword, name);
-    for (std::size_t at = 0; (at = code.find(start, at)) != std::string_view::npos; ++at) {
-      const std::size_t end = at + start.size();
-      if ((at == 0 || code[at - 1] == '\n') && end < code.size() && code[end] != '\n' &&
-          !is_name_character(code[end])) {
-        return true;
-      }
-    }
-  }
-  return false;
-}
-
 bool is_name_character(char character) {
   const auto byte = static_cast<unsigned char>(character);
   return std::isalnum(byte) != 0 || byte == '_' || byte >= 0x80;

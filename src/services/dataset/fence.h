@@ -22,9 +22,6 @@ const Language* language_in(std::string_view text);
 /// The language that a fence's tag ("py", "C++", "python3") means, or null.
 const Language* language_tagged(std::string_view tag);
 
-/// Whether a line of Python starts, unindented, with the definition of a function or class `name`.
-bool defines_at_top(std::string_view code, std::string_view name);
-
 bool is_name_character(char character);
 
 }  // namespace proctor

@@ -5,6 +5,7 @@
 #include "core/base/digest.h"
 #include "core/base/text.h"
 #include "core/judge/project_files.h"
+#include "core/language/python/definitions.h"
 #include "core/value/wire.h"
 #include "services/dataset/fence.h"
 #include "services/dataset/fenced_language.h"

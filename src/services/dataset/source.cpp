@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/base/text.h"
+#include "core/language/python/definitions.h"
 #include "services/dataset/fence.h"
 #include "services/dataset/row.h"
 

@@ -121,9 +121,11 @@ TestProgram as_test_program(std::vector<File> files, const Language& language) {
     return std::tuple(!language.is_source(file.name), trim(file.content).empty(),
                       !is_named_like_a_test(file), std::string_view(file.name));
   });
-  const auto is_doctest = [](const File& file) { return contains(file.content, ">>> "); };
+  const auto has_examples = [&](const File& file) {
+    return !language.example_mark.empty() && contains(file.content, language.example_mark);
+  };
   if (main == files.end() || (files.size() > 1 && !language.is_source(main->name) &&
-                              std::ranges::none_of(files, is_doctest))) {
+                              std::ranges::none_of(files, has_examples))) {
     throw InputError(cat("the folder of tests has no ", language.name, " file"));
   }
   TestProgram program{.file = std::move(*main)};

@@ -4,7 +4,7 @@ import _io
 import posix
 import sys
 
-from _proctor import interpreter
+from _proctor import interpreter, layout
 from _proctor.proxy import patches
 from _proctor.proxy.family import exactly
 from _proctor.proxy.format import ProtocolError
@@ -255,7 +255,7 @@ def replay(events: object, variables: "frozenset[str]", scratch: str) -> None:
     def folder(path: "Any") -> None:
         """Only within `scratch`, or a relative path could lose a trusted file to a planted one."""
         places = posix.getcwd(), exactly(str, path or "")
-        if scratch and all((each + "/").startswith(scratch + "/") for each in places):
+        if scratch and all(layout.is_within(each, scratch) for each in places):
             if ".." not in path.split("/"):
                 posix.chdir(path)
 

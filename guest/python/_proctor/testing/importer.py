@@ -66,7 +66,7 @@ class Importer:
     def _avoid_shared_folder(self, path: str) -> "Any":
         """The solution can write there, so such an entry of `sys.path` means the tests' folder."""
         shared = self.suite.request["shared_folder"]
-        if path.startswith("/") and not (path + "/").startswith(shared + "/"):
+        if path.startswith("/") and not layout.is_within(path, shared):
             raise ImportError
         own = WORK_FOLDER + (path[len(shared) :] if path.startswith("/") else "/" + path)
         return sys.path_hooks[-1](own) if posix.access(own + "/", posix.F_OK) else Nowhere()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from _proctor import failures
+from _proctor import failures, layout
 from _proctor.interpreter import WORK_FOLDER
 from _proctor.testing import checks, fitness, origins, program, quick
 from _proctor.testing.suite import is_named_as_test
@@ -117,7 +117,7 @@ class Collection:
     @pytest.hookimpl(tryfirst=True)
     def pytest_ignore_collect(self, collection_path: Path) -> "bool | None":
         name = filename_of(collection_path)
-        is_trusted = any((each + "/").startswith(name + "/") for each in self.suite.trusted)
+        is_trusted = any(layout.is_within(each, name) for each in self.suite.trusted)
         return None if is_trusted else True
 
     @pytest.hookimpl(tryfirst=True, optionalhook=True)

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/base/text.h"
+#include "core/language/python/definitions.h"
 
 namespace proctor {
 namespace {
@@ -38,12 +39,7 @@ Value names_of(const std::vector<File>& files) {
 Value names_defined_in(const std::vector<File>& files) {
   Value::List names;
   for (const File& file : files) {
-    for (std::string_view line : split(file.content, '\n')) {
-      if (line.starts_with("async ")) line.remove_prefix(line.find(' ') + 1);
-      if (!line.starts_with("def ") && !line.starts_with("class ")) continue;
-      const std::string_view rest = line.substr(line.find(' '));
-      names.emplace_back(trim(rest.substr(0, rest.find_first_of("(:"))));
-    }
+    for (const std::string_view name : defined_at_top(file.content)) names.emplace_back(name);
   }
   return names;
 }

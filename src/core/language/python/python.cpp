@@ -77,6 +77,7 @@ const Language& python() {
                                  .starter = {.comment = "#"},
                                  .recipes = recipes,
                                  .is_test_file = is_test_file,
+                                 .example_mark = ">>> ",
                                  .show = show};
   return language;
 }
