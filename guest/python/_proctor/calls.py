@@ -15,11 +15,12 @@ REHEARSALS = 10  # The interpreter adapts a function after eight runs.
 
 def warm_up() -> None:
     """Fills the interpreter's caches. Each fork would do that, and copy every page that it wrote."""
-    calls = [("words", ["A b", places], []) for places in ([0], [0], [1])]
+    calls = [["words", ["A b", places], []] for places in ([0], [0], [1])]
     for _ in range(REHEARSALS):
         requests, events = posix.pipe(), posix.pipe()
         posix.write(requests[1], b"".join(map(wire.frame, (*calls, None))))
-        run({"solution": REHEARSAL + ".py"}, wire.Channel(requests[0], events[1]))
+        request = {"solution": REHEARSAL + ".py", "plain_only": True}
+        run(request, wire.Channel(requests[0], events[1]))
         for descriptor in (*requests, *events):
             posix.close(descriptor)
     sys.modules.pop(REHEARSAL, None)
@@ -30,7 +31,13 @@ def run(request: "dict[str, Any]", channel: wire.Channel) -> None:
     try:
         solution = loading.load_solution(request["solution"])
         channel.send(("ready",))
+        imported = dict(vars(solution)) if plain_only else {}
         while call := channel.receive():
+            if plain_only:
+                # A test program would still hold the function that it has imported.
+                if getattr(solution, call[0], None) is not imported.get(call[0]):
+                    raise bounds.NotPlain
+                call[1] = as_constant(call[1])
             event = answer(solution, *call)
             try:
                 channel.send(event, plain_only)
@@ -40,6 +47,16 @@ def run(request: "dict[str, Any]", channel: wire.Channel) -> None:
         channel.send(("not_plain",))
     except BaseException as error:
         channel.send(("failed", failures.of_solution(error)))
+
+
+def as_constant(value: "Any") -> "Any":
+    """With its short strings interned, as those in a test's code are."""
+    kind = type(value)
+    if kind is str:
+        return sys.intern(value) if len(value) <= bounds.LONGEST_INTERNED else value
+    if kind is dict:
+        return dict(map(as_constant, value.items()))
+    return kind(map(as_constant, value)) if kind is list or kind is tuple else value
 
 
 def answer(

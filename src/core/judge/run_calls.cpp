@@ -23,6 +23,10 @@ bool hides_difference(const Value& got, const Value& reported, const Value& expe
   return got.kind() == expected.kind() && json::write(got) == json::write(expected);
 }
 
+bool is_set(const Value& value) {
+  return value.kind() == Value::Kind::set || value.kind() == Value::Kind::frozen_set;
+}
+
 class CallRun {
  public:
   CallRun(Trial& trial, const CallTests& tests, bool literal)
@@ -64,7 +68,8 @@ class CallRun {
     try {
       if (ready_ && frame.size() > 1 && frame.substr(1).starts_with(value_event)) {
         judge_value(frame.substr(1 + value_event.size()));
-        return advance();
+        if (plain_) advance();
+        return;
       }
       const Value event = wire::decode(frame, report_bounds);
       const std::string& kind = event.at(0).text();
@@ -99,6 +104,12 @@ class CallRun {
     }
     try {
       const Value got = wire::decode(encoded, bounds);
+      // A set's order does not cross, and `list(f(x)) == [...]` depends on it.
+      if (literal_ && is_set(got) && !is_set(expected(next_))) {
+        plain_ = false;
+        over_ = true;
+        return;
+      }
       if (call.must_raise) {
         result.message = "it returned, but should have raised an exception";
       } else if (!call.comparison || identical || call.comparison(got, expected(next_))) {

@@ -7,7 +7,7 @@ is wrong with a frame ends as a ProtocolError.
 import sys
 from _struct import Struct, unpack_from
 
-from _proctor.bounds import DEEPEST, MOST_ITEMS
+from _proctor.bounds import DEEPEST, LONGEST_INTERNED, MOST_ITEMS
 from _proctor.proxy import classes, errors, families, format, origins, patches, pickles, records
 from _proctor.proxy.encoder import ENVELOPE, ENVELOPE_ITEMS
 from _proctor.proxy.family import exactly
@@ -18,9 +18,6 @@ if TYPE_CHECKING:
     from typing import Any
 
     from _proctor.proxy.link import Link
-
-# So that `result is "north"` holds, as it does between two modules of one process.
-LONGEST_INTERNED = 40
 
 read_count = Struct("<I").unpack_from
 read_integer = Struct("<q").unpack_from

@@ -23,10 +23,13 @@ class NotConstant(Exception):
 
 
 def is_plain(value: Any, seen: set[int]) -> bool:
-    """Whether a copy is as good as the value: builtin types only, and no mutable part twice."""
+    """Whether a copy is as good as the value: builtin types only, and no mutable part twice.
+
+    In a container, a NaN equals only the very same object.
+    """
     kind = type(value)
     if kind in _ATOMS:
-        return True
+        return bool(value == value)
     if kind in (list, set, dict):
         if id(value) in seen:
             return False
@@ -34,7 +37,16 @@ def is_plain(value: Any, seen: set[int]) -> bool:
     elif kind not in (tuple, frozenset):
         return False
     parts = [*value, *value.values()] if kind is dict else value
-    return all(type(part) in _ATOMS or is_plain(part, seen) for part in parts)
+    return all(part == part if type(part) in _ATOMS else is_plain(part, seen) for part in parts)
+
+
+def keeps_order(value: Any) -> bool:
+    """Of plain data. A copy of a set may give its members in another order."""
+    kind = type(value)
+    if kind in (set, frozenset) and len(value) > 1:
+        return False
+    parts = [*value, *value.values()] if kind is dict else value
+    return kind in _ATOMS or all(type(part) in _ATOMS or keeps_order(part) for part in parts)
 
 
 class Scope:

@@ -7,15 +7,17 @@ failure at the end. That is empty where only running the test can tell it.
 from __future__ import annotations
 
 import ast
+import re
 from typing import Any
 
 from _proctor.testing import libraries, star_import
 from _proctor.wire import Channel
 
 from .constants import NotConstant
-from .literal_tests import Reader, has_simple_parameters
+from .literal_tests import Reader, has_simple_parameters, require_compiling
 
 _LONGEST_QUOTE = 300
+_OTHER_ENCODING = re.compile(r"\s*#.*coding[:=](?!\s*utf-8(?![-\w.]))")
 _HARMLESS_IMPORTS = frozenset(("math", "pytest", "typing"))
 
 
@@ -30,11 +32,16 @@ def run(request: dict[str, Any], channel: Channel) -> None:
 
 def _cases(text: str, module: str) -> list[list[Any]]:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
+    # Python would read the file's bytes in the encoding that such a line declares.
+    if any(_OTHER_ENCODING.match(line) for line in text.split("\n", 2)[:2]):
+        raise NotConstant
     tree = ast.parse(text)
     tests = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
     imports = [node for node in tree.body if isinstance(node, (ast.Import, ast.ImportFrom))]
     names = {test.name for test in tests}
     if not tests or len(names) + len(imports) != len(tree.body):
+        raise NotConstant
+    if any(getattr(node, "level", 0) for node in imports):
         raise NotConstant
     origins = [node for node in imports if getattr(node, "module", "") == module]
     others = [node for node in imports if node not in origins]
@@ -54,6 +61,7 @@ def _cases(text: str, module: str) -> list[list[Any]]:
         functions |= {name for name in called - taken if not name.startswith("_")}
     if not names.isdisjoint(functions):
         raise NotConstant
+    require_compiling(tree)
     cases = [[test.name, _calls(test, others, functions, text)] for test in tests]
     # The program would fail on a name that it imports and that the solution lacks.
     if functions != {call[1] for _, calls in cases for call in calls}:
@@ -98,7 +106,7 @@ def _calls(test: ast.FunctionDef, imports: list[Any], functions: set[str], text:
         elif isinstance(statement, ast.Assert):
             message = _message(statement, text)
             count = len(reader.calls)
-            statement.test, statement.msg = variables.visit(statement.test), None
+            statement.test = variables.visit(statement.test)
             reader.run([statement])
             # A variable that is left could hold a call, whose turn has then been missed.
             if variables.expressions or len(reader.calls) != count + 1:

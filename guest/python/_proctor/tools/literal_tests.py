@@ -10,10 +10,11 @@ import ast
 import math
 from typing import Any, Iterable
 
-from .constants import NotConstant, Scope, is_plain
+from .constants import NotConstant, Scope, is_plain, keeps_order
 
 _MOST_CALLS = 10_000
 _EXACT_AS_FLOAT = 2**51
+_CHANGING_THEIR_FUNCTION = (ast.NamedExpr, ast.Yield, ast.YieldFrom)
 
 
 def literal_calls(
@@ -27,9 +28,18 @@ def literal_calls(
                 reader.scope.run_import(statement)
         reader.scope.forget([*unknown, *entry_points])
         reader.run(tests.body)
+        require_compiling(tests)
     except NotConstant:
         return None
     return reader.calls or None
+
+
+def require_compiling(tests: ast.Module) -> None:
+    """Some faults, such as a keyword given twice, get past the parser."""
+    try:
+        compile(tests, "<test>", "exec", dont_inherit=True)
+    except (SyntaxError, ValueError, RecursionError) as error:
+        raise NotConstant from error
 
 
 def has_simple_parameters(function: ast.FunctionDef) -> bool:
@@ -123,7 +133,8 @@ class Reader:
             raise NotConstant
         # A message is only worked out after a failure, which repeating the call does not change.
         for part in ast.walk(statement.msg) if statement.msg else ():
-            if self._is_call(part) and ast.dump(part) != ast.dump(node):
+            is_other_call = self._is_call(part) and ast.dump(part) != ast.dump(node)
+            if is_other_call or isinstance(part, _CHANGING_THEIR_FUNCTION):
                 raise NotConstant
         keywords = [keyword.arg for keyword in node.keywords]
         if None in keywords:
@@ -136,7 +147,7 @@ class Reader:
                 arguments.extend(values)
             else:
                 raise NotConstant
-        if not is_plain(arguments, set()):
+        if not (is_plain(arguments, set()) and keeps_order(arguments)):
             raise NotConstant
         function = self._functions[_name(node.func)]
         self.calls.append([statement.lineno, function, arguments, keywords, *rule])

@@ -83,3 +83,26 @@ def test_a_file_of_literals_gets_the_verdict_of_its_program(warm_judge, body, fa
     keys = ("name", "status", "integrity", "message", "traceback")
     as_data, as_program = ([[case[key] for key in keys] for case in v["cases"]] for v in verdicts)
     assert as_data == as_program
+
+
+@pytest.mark.parametrize(
+    ("solution", "start", "check", "status"),
+    [
+        ("def f(x): return set(x)", "", "list(f([100, 3, 17, 64])) == [3, 17, 64, 100]", "failed"),
+        ("def f(x): return set(x)", "", "list(f([8, 0])) == [8, 0]", "passed"),
+        ("def f(x): return list(x)", "", "f({8, 0}) == [0, 8]", "failed"),
+        ("def f(x): return list(x[0])", "", "f([{8, 0}]) == [8, 0]", "passed"),
+        ("def f(x): return x", "import math", "f([math.nan]) == [math.nan]", "passed"),
+        ("def f(x): return x[0] is 'north'", "", "f(['north'])", "passed"),
+        ("def f():\n global f\n f = int\n return 1", "", "f() == 1; assert f() == 0", "failed"),
+        ("def f(): return 'é'", "# coding: latin-1", "f() == 'é'", "failed"),
+        ("def f(): return 'é'", "# coding: utf-8", "f() == 'é'", "passed"),
+        ("def f(): return 1", "from .math import pi", "f() == 1", "failed"),
+        ("def f(): return 1", "", "f() == 1, (f := 0)", "failed"),
+        ("def f(x): return 1", "", "f(x=1, x=2) == 1", "bad_input"),
+    ],
+)
+def test_a_file_that_only_looks_like_data_runs(warm_judge, solution, start, check, status):
+    tests = f"{start}\nfrom solution import f\ndef test_f():\n    assert {check}\n"
+    got = warm_judge(solution=solution, tests=tests).get("status", "bad_input")
+    assert ("failed" if got in ("wrong_answer", "runtime_error") else got) == status
