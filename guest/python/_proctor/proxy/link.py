@@ -6,7 +6,6 @@ strand. While neither side has threads, they take strict turns and nothing else 
 that, `threads.Exchange` reads the frames and hands each to its strand.
 """
 
-import gc
 import posix
 import sys
 from _thread import _count as other_threads
@@ -14,6 +13,7 @@ from _thread import allocate_lock, get_ident
 
 from _proctor import bounds, failures
 from _proctor.proxy import format
+from _proctor.proxy.collector import Pause
 from _proctor.proxy.decoder import Decoder
 from _proctor.proxy.encoder import Encoder
 from _proctor.proxy.format import HEADER, ProtocolError
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from _proctor.proxy.threads import Exchange
 
 INCOMING, OUTGOING = 5, 6
+CODING = 0  # Holds the pause, and is no thread's number.
 ROOM_TO_CODE = 5 * bounds.DEEPEST  # Frames of the stack.
 # A frame's released numbers come on top of its value.
 LARGEST_BODY = bounds.LARGEST_FRAME + 4 * bounds.MOST_ITEMS
@@ -49,8 +50,9 @@ class Link:
         self.received = b""
         self.exchange: Exchange | None = None
         self.strands: dict[int, int] = {}  # For the threads that serve one of the other side's.
-        # The threads whose strand has its turn on the other side. A finalizer may run on one.
+        # The threads whose strand has its turn on the other side. A signal's handler may run on one.
         self.waiting: set[int] = set()
+        self.pause = Pause()  # Held by each of those, except while it blocks beside other threads.
         self.serving = 0
         self.unheard: list[object] = []
         self.output: Any = sys.__stdout__
@@ -117,11 +119,11 @@ class Link:
                 frame = self.receive(strand)
             except BaseException as error:
                 if self.trusted or interruption:
-                    self.waiting.discard(thread)
+                    self.stop_waiting(thread)
                     raise
                 interruption = error  # By a signal's handler. The answer is still on its way.
                 continue
-            self.waiting.discard(thread)
+            self.stop_waiting(thread)
             self.catch_up()
             if frame[0] != format.REQUEST:
                 break
@@ -135,6 +137,14 @@ class Link:
             return message[answer]
         raise self.exception_for(kind, answer)
 
+    def start_waiting(self, thread: int) -> None:
+        self.pause.begin(thread)
+        self.waiting.add(thread)
+
+    def stop_waiting(self, thread: int) -> None:
+        self.waiting.discard(thread)
+        self.pause.end(thread)
+
     def catch_up(self) -> None:
         while self.unheard:
             try:
@@ -146,12 +156,12 @@ class Link:
 
     def adopt(self, strand: int) -> None:
         """From now on this thread serves one of the other side's strands."""
-        self.waiting.add(get_ident())
+        self.start_waiting(get_ident())
         self.strands[get_ident()] = strand
 
     def serve(self, strand: int, frame: "list[Any]") -> None:
         """Frames are lists that are emptied, so that no stale reference keeps a value shared."""
-        self.waiting.discard(get_ident())
+        self.stop_waiting(get_ident())
         self.serving += 1
         widen_stack(self.room_to_serve)
         try:
@@ -190,7 +200,7 @@ class Link:
         if posix.getpid() != self.process:
             raise RuntimeError("a forked process cannot use the objects of a sealed test")
         threaded = self.exchange is not None or other_threads() > 0
-        self.waiting.add(get_ident())
+        self.start_waiting(get_ident())
         try:
             with self.sending:
                 news = self.news()
@@ -199,7 +209,7 @@ class Link:
                 HEADER.pack_into(data, 0, len(data) - HEADER.size, frame[0], flags, strand)
                 self.write(data)
         except BaseException:
-            self.waiting.discard(get_ident())
+            self.stop_waiting(get_ident())
             raise
 
     def encode(self, frame: "list[Any]", news: object, threaded: bool) -> bytearray:
@@ -210,15 +220,14 @@ class Link:
         """Work during which no request can be made. A collection would find no garbage in it."""
         with self.coding:
             widen_stack(ROOM_TO_CODE)
-            self.coder, collects = get_ident(), gc.isenabled()
-            gc.disable()
+            self.pause.begin(CODING)
+            self.coder = get_ident()
             try:
                 return work(*arguments)
             finally:
                 self.coder = 0
                 widen_stack(-ROOM_TO_CODE)
-                if collects:
-                    gc.enable()
+                self.pause.end(CODING)
 
     def write(self, data: bytearray) -> None:
         # The run may end at any frame. What `sys` has by now may be a stand-in.
@@ -270,7 +279,11 @@ class Link:
         if len(data) < size:
             parts, missing = [data], size - len(data)
             while missing > 0:
+                if self.exchange:
+                    self.pause.end(get_ident())
                 parts.append(posix.read(INCOMING, 65536))
+                if self.exchange:
+                    self.pause.begin(get_ident())
                 missing -= len(parts[-1]) or self.break_off(None)
             data = b"".join(parts)
         self.received = data[size:]

@@ -39,6 +39,10 @@ class Exchange:
             self.deliver(*early)
         if start:
             start_new_thread(self.read_forever, ())
+        return self.wait_at(mailbox)
+
+    def wait_at(self, mailbox: "SimpleQueue[list[Any]]") -> "list[Any]":
+        self.link.pause.end(get_ident())
         return mailbox.get()
 
     def mailbox(self, strand: int) -> "SimpleQueue[list[Any]]":
@@ -47,7 +51,7 @@ class Exchange:
         return self.mailboxes[strand]
 
     def read_forever(self) -> None:
-        self.link.waiting.add(get_ident())  # Nobody else would read the answer to its request.
+        self.link.start_waiting(get_ident())  # Nobody else would read the answer to its request.
         try:
             while True:
                 self.deliver(*self.link.read_frame()[::2])
@@ -74,16 +78,16 @@ class Exchange:
         """Always on the same thread, so a lock taken in one call can be released in the next."""
         self.link.adopt(strand)
         while True:
-            self.link.serve(strand, self.mailboxes[strand].get())
+            self.link.serve(strand, self.wait_at(self.mailboxes[strand]))
 
     def serve_backlog(self) -> None:
+        self.link.start_waiting(get_ident())
         while True:
             with self.lock:
                 if not self.backlog:
                     self.spare_servers -= 1
                     self.link.strands.pop(get_ident(), None)
-                    self.link.waiting.discard(get_ident())
-                    return
+                    break
                 strand, frame = self.backlog.pop(0)
                 mailbox = self.mailbox(strand)
             self.link.adopt(strand)
@@ -92,3 +96,4 @@ class Exchange:
                 del self.mailboxes[strand]
                 if not mailbox.empty():
                     self.backlog.append((strand, mailbox.get()))
+        self.link.stop_waiting(get_ident())

@@ -128,15 +128,25 @@ def type_hints(inspection: "Inspection") -> "Findings":
                 yield check, "compares a type hint"
 
 
+def _names(statements: "list[Any]") -> "set[str]":
+    return {node.id for node in walk(*statements) if type(node) is _ast.Name}
+
+
 def lifetimes(inspection: "Inspection") -> "Findings":
     """An object lives on for as long as the link holds it."""
     source = inspection.source
-    for node in source.all(_ast.Delete):
-        if any(type(target) is _ast.Name for target in node.targets):
-            for function in source.all(*FUNCTIONS):
-                if node in function.body:
-                    if checks.has_check(*function.body[function.body.index(node) :]):
-                        yield node, "checks what follows from the end of an object"
+    cleared = [node for node in source.all(_ast.Assign) if getattr(node.value, "value", 0) is None]
+    for node in (*source.all(_ast.Delete), *cleared):
+        names = {target.id for target in node.targets if type(target) is _ast.Name}
+        for function in source.all(*FUNCTIONS) if names else ():
+            if node not in function.body:
+                continue
+            at = function.body.index(node)
+            before, after = function.body[:at], function.body[at + 1 :]
+            # `x = None` lets go of an object only if `x` held one, and is no argument to come.
+            is_dropped = type(node) is _ast.Delete or names & _names(before) - _names(after)
+            if is_dropped and checks.has_check(*after):
+                yield node, "checks what follows from the end of an object"
 
 
 def private_state(inspection: "Inspection") -> "Findings":
