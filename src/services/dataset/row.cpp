@@ -174,7 +174,7 @@ std::string statement_of(const Value& row) {
 }
 
 std::string tests_text(const Value& row, std::string_view name) {
-  std::string text = text_field(row, name);
+  std::string text = without_bom(text_field(row, name));
   if (trim(text).empty()) throw InputError("it has no tests");
   return text;
 }

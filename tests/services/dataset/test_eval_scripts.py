@@ -78,6 +78,13 @@ def test_what_only_looks_literal_keeps_its_meaning(proctor, body, completion):
     ]
 
 
+def test_a_rows_tests_may_start_with_a_byte_order_mark(proctor):
+    tests = "\ufeffdef test_double():\n    assert double(1) == 2\n"
+    texts = ["def double(x): return 2 * x", "def double(x): return x"]
+    problem = {"task_id": "t", "test_code": tests}
+    assert statuses(proctor, problem, texts, field="solution") == ["passed", "wrong_answer"]
+
+
 def test_the_forms_in_which_models_answer(proctor):
     whole = "def double(x: List):\n    return 2 * x\n"
     texts = [
