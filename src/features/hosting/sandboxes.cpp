@@ -22,6 +22,11 @@ std::string new_uuid() {
   return id;
 }
 
+void discard(shell::Session& spare) {
+  spare.stop();
+  ::rmdir(spare.files().folder().c_str());
+}
+
 }  // namespace
 
 Sandboxes::Sandboxes(const Host& host) : home_(host.data_folder + "/workspaces") {
@@ -44,10 +49,7 @@ Sandboxes::Sandboxes(const Host& host) : home_(host.data_folder + "/workspaces")
 
 Sandboxes::~Sandboxes() {
   thread_ = {};
-  for (const Owned& spare : spares_) {
-    spare->stop();
-    ::rmdir(spare->files().folder().c_str());
-  }
+  for (const Owned& spare : spares_) discard(*spare);
 }
 
 Sandboxes::Owned Sandboxes::make(const std::string& id) const {
@@ -86,6 +88,9 @@ Sandboxes::Running Sandboxes::admit(Owned session) {
 Sandboxes::Running Sandboxes::start_new() {
   check_room();
   std::unique_lock lock(mutex_);
+  for (; !spares_.empty() && spares_.front()->is_lost(); spares_.pop_front()) {
+    discard(*spares_.front());
+  }
   Owned session;
   if (spares_.empty()) {
     lock.unlock();

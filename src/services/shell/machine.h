@@ -19,6 +19,7 @@ class Machine {
   /// `script` stands for the command's text. In a new shell, `prelude` comes before it.
   Result run(const Command& command, const std::string& prelude, const std::string& script);
   void restart(const std::string& name);
+  bool is_lost() { return box_.is_lost(); }
   void close() { box_.close(); }
 
  private:

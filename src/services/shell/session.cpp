@@ -109,6 +109,11 @@ void Session::resume() {
   state_->machine = std::move(machine);
 }
 
+bool Session::is_lost() const {
+  const std::lock_guard lock(state_->mutex);
+  return state_->machine && state_->machine->is_lost();
+}
+
 bool Session::running() const {
   const std::lock_guard lock(state_->mutex);
   return state_->machine != nullptr;

@@ -104,6 +104,8 @@ class Session {
   void stop();
   void resume();
   bool running() const;
+  /// Not stopped, yet its sandbox is gone.
+  bool is_lost() const;
 
  private:
   struct State;

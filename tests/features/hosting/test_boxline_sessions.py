@@ -4,11 +4,13 @@ import json
 import os
 import signal
 import sqlite3
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
 import pytest
+import waiting
 from boxline.types import SessionData
 from boxline_fixtures import SHELL_ONLY, client, eventually, refused
 from conftest import require_tier
@@ -249,6 +251,19 @@ def test_a_sandbox_that_is_killed_is_reported_and_can_be_resumed(boxline_server,
     with refused(409, "session_not_running", "machine_lost"):
         shell.exec("sleep 100")
     assert shell.resume().exec("echo back")["stdout"] == "back\n"
+
+
+def test_a_spare_sandbox_that_is_killed_is_not_handed_out(start_boxline):
+    server = start_boxline()
+    client(server).sessions.create(**SHELL_ONLY).stop()
+    eventually(lambda: len(waiting.children(server.process.pid)) == 4)
+    time.sleep(0.5)  # The last of them may still be starting.
+    keepers = waiting.children(server.process.pid)
+    inner = [pid for keeper in keepers for pid in waiting.children(keeper)]
+    for keeper in keepers:
+        os.kill(keeper, signal.SIGKILL)
+    eventually(lambda: not any(waiting.is_running(pid) for pid in keepers + inner))
+    assert client(server).sessions.create(**SHELL_ONLY).exec("echo up")["stdout"] == "up\n"
 
 
 def test_two_servers_do_not_share_sessions(shell, start_boxline):

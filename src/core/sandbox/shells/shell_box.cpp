@@ -1,5 +1,6 @@
 #include "core/sandbox/shells/shell_box.h"
 
+#include <poll.h>
 #include <unistd.h>
 
 #include <array>
@@ -79,6 +80,12 @@ void ShellBox::keep_watch() {
   if (now - last_watch_.load() < watch_period) return;
   last_watch_ = now;
   send({}, static_cast<int>(Order::watch), 0);
+}
+
+bool ShellBox::is_lost() {
+  const std::lock_guard lock(mutex_);
+  pollfd keeper{.fd = control_.get(), .events = POLLRDHUP};
+  return ::poll(&keeper, 1, 0) > 0;
 }
 
 void ShellBox::close() {

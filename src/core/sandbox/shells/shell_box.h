@@ -63,6 +63,9 @@ class ShellBox {
   /// Call it often while a command runs. Otherwise idle shells are hardly looked at.
   void keep_watch();
 
+  /// Whether the keeper has ended, as by a kill from outside.
+  bool is_lost();
+
   /// On return every process of the box is gone.
   void close();
 
