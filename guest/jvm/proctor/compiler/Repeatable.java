@@ -21,6 +21,7 @@ final class Repeatable {
       + "|java/lang/System\\.(set(?!In|Out)|clear|getProperties|console|load|inherited).*"
       + "|java/lang/String\\.intern.*"
       + "|java/lang/Thread\\.(getName|getId|threadId|toString|getDefault).*"
+      + "|java/lang/Thread\\.<init>(?!.*Ljava/lang/String;).*"
       + "|java/util/(Timer|ServiceLoader)\\..*|.*\\.(setDefault\\w*|parallel\\w*)\\(.*"
       + "|kotlin/(io/(Files|path)|reflect/|jvm/JvmClass).*");
 

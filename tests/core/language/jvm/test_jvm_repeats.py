@@ -44,9 +44,12 @@ def test_each_case_starts_afresh(proctor, state):
     assert "asked to" in verdict["cases"][5]["message"]
 
 
-def test_threads_are_numbered_afresh(proctor):
+@pytest.mark.parametrize(
+    "name", ["new Thread().getName()", '("" + new Thread()).replaceAll(".*(Thread-.).*", "$1")']
+)
+def test_threads_are_numbered_afresh(proctor, name):
     require_language("java")
-    body = "System.out.println(new Thread().getName());"
+    body = f"System.out.println({name});"
     program = f"public class Main {{ public static void main(String[] a) {{ {body} }} }}"
     verdict = proctor.io(program, [(str(n), "Thread-0") for n in range(9)], name="Main.java")
     assert verdict["status"] == "passed"
