@@ -108,9 +108,11 @@ def prepare() -> None:
     builtins.help = _help  # type: ignore[assignment]
     for name in GENERATORS:
         when_imported(name, _seed_generator)
-    if b"PROCTOR_NO_SHM" in posix.environ:
+    if b"PROCTOR_LANDLOCK" in posix.environ:
         when_imported("multiprocessing.synchronize", _avoid_shared_memory_folder)
         when_imported("multiprocessing.heap", _avoid_shared_memory_folder)
+        # A fork cannot read /proc/self, and scikit-learn's helper has another way.
+        when_imported("threadpoolctl", lambda module: vars(module).update(_HAS_PROCFS=False))
     sys.meta_path.insert(1, AfterImport())
     if paths := posix.environ.pop(b"PROCTOR_SUPPLIED", None):
         posix.unsetenv("PROCTOR_SUPPLIED")

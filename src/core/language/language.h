@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -123,6 +124,9 @@ class Toolchain {
   std::string version;  ///< "Python 3.11.7".
   std::string path;
   std::vector<std::string> package_folders;  ///< What a solution could import beyond the standard.
+
+  /// The modules of installed packages that a file names, where loading them is on a job's clock.
+  virtual std::set<std::string> packages_loaded_by(const File& /*file*/) const { return {}; }
 
   /// For a sandbox whose processes have `memory` between them.
   virtual ShellTools shell_tools(Bytes memory) const = 0;

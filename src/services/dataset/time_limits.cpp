@@ -8,7 +8,6 @@
 namespace proctor {
 namespace {
 
-// Long enough to import a large library that the reference does without.
 constexpr Seconds least_limit{1};
 // A right sample may be so many times slower than the reference.
 constexpr double margin = 5;
@@ -16,6 +15,17 @@ constexpr double margin = 5;
 // time would let a busy machine do that.
 constexpr double slow_margin = 3;
 constexpr Seconds time_for_reference{60};
+
+// To import a large library can take longer than the least limit.
+bool loads_more(Judge& judge, const Submission& sample, const Submission& reference) {
+  const Toolchain& toolchain = judge.toolchain(language_named(sample.language));
+  const auto packages = [&](const Submission& submission) {
+    std::set<std::string> all = toolchain.packages_loaded_by(submission.solution);
+    for (const File& file : submission.files) all.merge(toolchain.packages_loaded_by(file));
+    return all;
+  };
+  return !std::ranges::includes(packages(reference), packages(sample));
+}
 
 }  // namespace
 
@@ -55,11 +65,16 @@ Verdict AutoTimeout::judge(Judge& judge, Run sample, Run reference, RunSettings 
   if (sample.submission.language != reference.submission.language) {
     return run_within(settings.timeout);
   }
-  if (const std::optional<Measure> time = known()) return run_within(time->limit(settings.timeout));
-  Verdict first = run_within(least_limit);
+  const Seconds least = loads_more(judge, sample.submission, reference.submission)
+                            ? std::max(least_limit, settings.timeout)
+                            : least_limit;
+  if (const std::optional<Measure> time = known()) {
+    return run_within(std::max(least, time->limit(settings.timeout)));
+  }
+  Verdict first = run_within(least);
   if (!first.has(Status::time_limit)) return first;
   const Seconds limit = measure(judge, reference, settings).limit(settings.timeout);
-  if (limit > least_limit) return run_within(limit);
+  if (limit > least) return run_within(limit);
   return first;
 }
 

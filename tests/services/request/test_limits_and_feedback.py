@@ -1,6 +1,7 @@
 """Time limits that come from the problem, and feedback from public cases."""
 
 import json
+import sys
 
 import pytest
 from batches import evaluate, humaneval
@@ -35,6 +36,12 @@ def test_auto_follows_the_reference_and_falls_back_without_a_right_one(proctor):
     samples = [{"task_id": row["task_id"], "completion": after(1.3)} for row in problems]
     summary, _ = evaluate(proctor, problems, samples, "--timeout", "auto", "--jobs", 3)
     assert summary["passed"] == 3
+
+
+def test_auto_leaves_time_to_load_a_package_that_the_reference_does_without(proctor):
+    samples = [{"task_id": "T/0", "completion": "    import iniconfig\n" + after(1.3)}]
+    flags = "--timeout", "auto", "--python", sys.executable
+    assert evaluate(proctor, [once("T/0")], samples, *flags)[0]["passed"] == 1
 
 
 def test_auto_ends_an_endless_loop_early(judge):

@@ -8,6 +8,7 @@
 #include "core/base/mapping.h"
 #include "core/base/text.h"
 #include "core/language/guest_files.h"
+#include "core/language/python/warm_modules.h"
 #include "core/language/shims.h"
 #include "core/value/wire.h"
 
@@ -160,6 +161,12 @@ void supply_pytest(Interpreter& interpreter) {
 
 std::vector<Toolchain::Extra> Interpreter::extras() const {
   return {{"pytest", pytest_version, path + " -m pip install pytest"}};
+}
+
+std::set<std::string> Interpreter::packages_loaded_by(const File& file) const {
+  std::set<std::string> names = imports_in(file.content);
+  std::erase_if(names, [&](const std::string& name) { return !installed.contains(top_of(name)); });
+  return names;
 }
 
 ShellTools Interpreter::shell_tools(Bytes /*memory*/) const {

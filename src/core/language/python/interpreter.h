@@ -13,6 +13,7 @@ class Interpreter : public Toolchain {
  public:
   std::unique_ptr<Runtime> make_runtime(const RuntimeOptions& options) const override;
   ShellTools shell_tools(Bytes memory) const override;
+  std::set<std::string> packages_loaded_by(const File& file) const override;
   std::vector<Extra> extras() const override;
 
   bool has_pytest() const { return !pytest_version.empty(); }

@@ -30,8 +30,6 @@ std::string mode_for(Purpose purpose) {
   return purpose == Purpose::shared_tests ? "shared_tests" : std::string(purpose_name(purpose));
 }
 
-std::string top_of(const std::string& module) { return module.substr(0, module.find('.')); }
-
 bool may_need_pytest(const TestProgram& tests) {
   const std::string& text = tests.file.content;
   return !tests.files.empty() || tests.runner == "pytest" || contains(text, "pytest") ||
@@ -187,7 +185,7 @@ class PythonRuntime : public Runtime {
       spec.environment.insert(spec.environment.end(), {"PROCTOR_BATCH=1", "LD_BIND_NOW=1"});
     }
     if (spec.isolation == sandbox::Isolation::landlock) {
-      spec.environment.emplace_back("PROCTOR_NO_SHM=1");
+      spec.environment.emplace_back("PROCTOR_LANDLOCK=1");
     }
     if (kind != without_server) spec.fork_server = command(modules);
     return boxes_.try_emplace(key, spec).first->second;

@@ -45,6 +45,8 @@ std::set<std::string> imports_in(std::string_view source) {
   return names;
 }
 
+std::string top_of(const std::string& module) { return module.substr(0, module.find('.')); }
+
 bool is_light(const std::set<std::string>& imports) {
   return std::ranges::all_of(imports, [](const std::string& name) {
     return name == "sys" || name.starts_with("sys.") || name.starts_with("solution");

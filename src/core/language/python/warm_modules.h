@@ -11,6 +11,8 @@ namespace proctor {
 /// The dotted names that a source's import lines may stand for.
 std::set<std::string> imports_in(std::string_view source);
 
+std::string top_of(const std::string& module);
+
 /// Whether a job with these imports needs nothing imported ahead.
 bool is_light(const std::set<std::string>& imports);
 
