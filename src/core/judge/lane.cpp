@@ -4,7 +4,7 @@ namespace proctor {
 
 Lane::Lane(ToolchainSource toolchains, RuntimeOptions options)
     : toolchains_(std::move(toolchains)), options_(std::move(options)) {
-  options_.box.meeting_place = sandbox::new_scratch_path();
+  options_.box.meeting_place = meeting_place_.path = sandbox::new_scratch_path();
 }
 
 Runtime& Lane::runtime_in(Runtimes& runtimes, const Language& language) {

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "core/language/language.h"
+#include "core/sandbox/folder_tree.h"
 
 namespace proctor {
 
@@ -32,6 +33,7 @@ class Lane {
   using Runtimes = std::map<const Language*, std::unique_ptr<Runtime>>;
   Runtime& runtime_in(Runtimes& runtimes, const Language& language);
 
+  sandbox::OwnedFolder meeting_place_;  ///< Outlasts the boxes, in case a keeper was killed.
   ToolchainSource toolchains_;
   RuntimeOptions options_;
   Runtimes runtimes_, checker_runtimes_;

@@ -155,8 +155,10 @@ Verdict Trial::conclude() && {
   }
   const CaseResult* first = verdict.first_failure();
   if (failed || first != nullptr) {
-    sandbox::rule_out_few_open_files(
-        cat(verdict.message, verdict.errors, first != nullptr ? first->message : ""));
+    const std::string account = cat(verdict.message, verdict.errors, first ? first->message : "");
+    if (contains(lower(account), "too many open files")) {
+      sandbox::require_open_files(sandbox::most_open_files);
+    }
   }
   if (failed) return std::move(verdict);
   if (first != nullptr) {

@@ -88,4 +88,15 @@ void remove_contents(int top) {
   }
 }
 
+OwnedFolder::~OwnedFolder() {
+  const Fd folder = open_folder(AT_FDCWD, path);
+  if (!folder) return;
+  try {
+    remove_contents(folder.get());
+  } catch (const std::exception&) {
+    return;
+  }
+  ::rmdir(path.c_str());
+}
+
 }  // namespace proctor::sandbox

@@ -24,4 +24,14 @@ bool remains_as_folder(int folder, const std::string& name);
 
 void remove_contents(int top);
 
+/// Removes the folder at `path` with its contents, as far as it can, if there is one by then.
+struct OwnedFolder {
+  OwnedFolder() = default;
+  OwnedFolder(const OwnedFolder&) = delete;
+  OwnedFolder& operator=(const OwnedFolder&) = delete;
+  ~OwnedFolder();
+
+  std::string path;
+};
+
 }  // namespace proctor::sandbox

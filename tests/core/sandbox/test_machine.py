@@ -62,11 +62,11 @@ class Pipe:
                 found += children(pid)
         return found
 
-    def victim(self, other_than=None):
+    def victim(self, other_than=None, name="victim"):
         def find():
             for pid in self.tree():
                 with contextlib.suppress(OSError):
-                    if pid != other_than and Path(f"/proc/{pid}/comm").read_text() == "victim\n":
+                    if pid != other_than and Path(f"/proc/{pid}/comm").read_text() == name + "\n":
                         return pid
 
         return eventually(find)
@@ -143,6 +143,29 @@ def test_a_job_that_has_ended_its_own_child_runs_again_too(tier):
         pipe.ask([ends_child + NAMED + "time.sleep(1)"])
         os.kill(pipe.victim(), signal.SIGKILL)
         assert pipe.statuses() == ["passed"]
+
+
+def test_a_compiler_whose_child_is_killed_runs_again():
+    require_language("go")
+    functions = "".join(f"func F{n}(x int) int {{ return x*{n} + 1 }}\n" for n in range(9000))
+    with Pipe() as pipe:
+        pipe.ask(["package main\nfunc main() {}"], language="go")  # Fills the cache.
+        assert pipe.statuses() == ["passed"]
+    with Pipe() as pipe:
+        pipe.ask([f"package main\n{functions}func main() {{}}"], language="go")
+        os.kill(pipe.victim(name="compile"), signal.SIGKILL)
+        assert pipe.statuses() == ["passed"]
+
+
+def test_a_killed_keeper_leaves_no_shared_folder(tmp_path):
+    require_tier("namespaces")
+    with Pipe(env=os.environ | {"TMPDIR": str(tmp_path)}) as pipe:
+        pipe.ask([NAMED + "time.sleep(1)"], tests="import solution\nassert solution.time")
+        pipe.victim()
+        for keeper in children(pipe.process.pid):
+            os.kill(keeper, signal.SIGKILL)
+        assert pipe.statuses() == ["passed"]
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_second_kill_is_a_judge_error(tier):
@@ -249,6 +272,17 @@ def test_a_small_tmpdir_is_the_machines_fault(tmp_path):
     assert [answer["status"] for answer in others] == ["passed", "runtime_error"]
 
 
+def test_a_box_that_does_not_fit_into_tmpdir_leaves_nothing_there(proctor, tmp_path_factory):
+    require_tier("namespaces")
+    proctor.write({"s.py": "", "io.json": {"inputs": [""], "outputs": [""]}})
+    script = 'mount -t tmpfs -o size=512k tmpfs "$TMPDIR"; "$0" "$@"; echo $?; ls "$TMPDIR"'
+    command = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, PROGRAM, "run"]
+    command += ["--solution", "s.py", "--io", "io.json", "--isolation", "none"]
+    environment = os.environ | {"TMPDIR": str(tmp_path_factory.mktemp("small"))}
+    done = subprocess.run(command, cwd=proctor.folder, env=environment, stdout=subprocess.PIPE)
+    assert done.stdout == b"3\n"
+
+
 def test_a_temporary_folder_with_few_inodes_is_a_judge_error(tmp_path):
     require_tier("namespaces")
     require_tier("landlock")
@@ -308,13 +342,13 @@ def test_a_lack_of_the_hosts_open_files_is_a_judge_error(proctor):
 
     def run(files, hard):
         def lower():
-            resource.setrlimit(resource.RLIMIT_NOFILE, (200, hard))
+            resource.setrlimit(resource.RLIMIT_NOFILE, (min(200, hard), hard))
 
         proctor.write({"s.py": source, "io.json": {"inputs": [str(files)], "outputs": ["1"]}})
         return proctor("run", "--solution", "s.py", "--io", "io.json", preexec_fn=lower)
 
-    refused = run(500, hard=200)
-    assert refused.returncode == 3 and "ulimit -n" in refused.stderr
+    for refused in run(500, hard=200), run(0, hard=48):
+        assert refused.returncode == 3 and "ulimit -n" in refused.stderr
     assert run(100, hard=200).returncode == run(500, hard=1024).returncode == 0
     assert run(2000, hard=1024).returncode == 1
 

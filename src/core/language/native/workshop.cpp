@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <array>
 
 #include "core/base/cache.h"
 #include "core/base/digest.h"
@@ -45,6 +46,20 @@ std::string diagnostics(const sandbox::Finished& finished) {
   return std::string(trim(join(lines, "\n")));
 }
 
+// The keeper does not see how a compiler's own children end, so this asks gcc, Go and rustc.
+bool tells_of_a_kill(const sandbox::Finished& finished) {
+  constexpr std::array marks = {"Killed signal terminated",
+                                "Terminated signal terminated",
+                                "terminated with signal",
+                                "signal: killed",
+                                "signal: terminated",
+                                "SIGKILL",
+                                "SIGTERM"};
+  const std::string said = diagnostics(finished);
+  return !finished.succeeded() &&
+         std::ranges::any_of(marks, [&](const char* mark) { return contains(said, mark); });
+}
+
 }  // namespace
 
 void append(Words& to, const Words& more) { to.insert(to.end(), more.begin(), more.end()); }
@@ -83,7 +98,9 @@ void Workshop::begin(Seconds time) {
 }
 
 Products Workshop::run(Step step) {
-  sandbox::Finished finished = perform(box(), std::move(step), time_ - spent_);
+  sandbox::Finished finished = perform(box(), step, time_ - spent_);
+  // Only once, since the source can make a compiler print anything.
+  if (tells_of_a_kill(finished)) finished = perform(box(), std::move(step), time_ - spent_);
   spent_ += finished.usage.cpu;
   if (finished.succeeded()) return {std::move(finished.exit.files)};
   if (!std::ranges::all_of(entries_in_use_, exists)) {

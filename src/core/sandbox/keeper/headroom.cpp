@@ -79,13 +79,12 @@ std::uint64_t room_on(const struct statvfs& disk) {
 
 }  // namespace
 
-void rule_out_few_open_files(std::string_view account) {
+void require_open_files(rlim_t needed) {
   rlimit limit{};
   ::getrlimit(RLIMIT_NOFILE, &limit);
-  if (limit.rlim_max < most_open_files && contains(lower(account), "too many open files")) {
-    throw JudgeError(cat("the host allows a job only ", limit.rlim_max, " open files of ",
-                         most_open_files, "; raise ulimit -n"));
-  }
+  if (limit.rlim_max >= needed) return;
+  throw JudgeError(cat("the host allows a job only ", limit.rlim_max, " open files of ",
+                       most_open_files, "; raise ulimit -n"));
 }
 
 TaskHeadroom::TaskHeadroom() {

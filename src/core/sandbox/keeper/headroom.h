@@ -5,7 +5,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <string_view>
 
 #include "core/base/fd.h"
 #include "core/base/units.h"
@@ -16,8 +15,8 @@ namespace proctor::sandbox {
 
 constexpr rlim_t most_open_files = 1024;  ///< For each of a job's processes.
 
-/// Throws if a failed job's `account` tells of too many open files, and the host allows it fewer.
-void rule_out_few_open_files(std::string_view account);
+/// Throws if the host's hard limit is lower.
+void require_open_files(rlim_t needed);
 
 /// The host's limits on processes: `ulimit -u`, and a cgroup's `pids.max`.
 class TaskHeadroom {

@@ -18,6 +18,7 @@
 namespace proctor::sandbox {
 namespace {
 
+constexpr rlim_t least_open_files = 64;  // With fewer, a compiler may fail on right code.
 constexpr Bytes least_file_size = 64_MiB;
 
 void lower_limit(__rlimit_resource resource, rlim_t value) {
@@ -57,6 +58,7 @@ void Launcher::set_limits(const Job& job) const {
   require_limit(RLIMIT_AS, job.memory, "-v");
   require_limit(RLIMIT_DATA, job.memory, "-d");
   require_limit(RLIMIT_FSIZE, std::min(spec.disk, least_file_size), "-f");
+  require_open_files(least_open_files);
   lower_limit(RLIMIT_CORE, 0);
   lower_limit(RLIMIT_NOFILE, most_open_files);
   lower_limit(RLIMIT_STACK, job.stack.value_or(spec.stack).count);

@@ -41,6 +41,7 @@ Scratch::Scratch(const BoxSpec& spec, Folders folders, const Identity& identity,
       shared_(shared) {
   if (on_host_) {
     must(::mkdir(home().c_str(), 0700), "make a folder in " + parent(home()));
+    made_.path = home();
     must(::chown(home().c_str(), identity.uid, identity.gid), "hand over the scratch folder");
     for (const std::string& folder : private_folders()) make_folders(folder);
     make_folders(folders_.drivers);
@@ -48,16 +49,6 @@ Scratch::Scratch(const BoxSpec& spec, Folders folders, const Identity& identity,
   }
   for (const std::string& folder : private_folders()) {
     if (!writable_.emplace_back(open_folder(AT_FDCWD, folder))) throw_errno("open " + folder);
-  }
-}
-
-Scratch::~Scratch() {
-  if (!on_host_) return;
-  try {
-    remove_contents(open_folder(AT_FDCWD, home()).get());
-    ::rmdir(home().c_str());
-  } catch (const std::exception&) {
-    ::_exit(1);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/sandbox/box.h"
+#include "core/sandbox/folder_tree.h"
 #include "core/sandbox/keeper/identity.h"
 #include "core/sandbox/keeper/shared_folder.h"
 
@@ -14,12 +15,9 @@ constexpr std::size_t most_files = 20'000;
 /// The folders that jobs can write to. Only `over_limit` may be called while a job is alive.
 class Scratch {
  public:
-  /// Outside namespaces, makes a private folder on the host, which the destructor removes.
+  /// Outside namespaces, makes a private folder on the host, which ends with this object.
   Scratch(const BoxSpec& spec, Folders folders, const Identity& identity,
           const SharedFolder* shared);
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch();
 
   const Folders& folders() const { return folders_; }
   std::string home() const { return parent(folders_.work); }
@@ -38,6 +36,7 @@ class Scratch {
   void empty() const;
 
  private:
+  OwnedFolder made_;
   bool on_host_;
   Bytes limit_;
   Folders folders_;
