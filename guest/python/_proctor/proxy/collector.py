@@ -24,3 +24,10 @@ class Pause:
         if self.resumes and not self.holders:
             self.resumes = False
             gc.enable()
+
+    def make_up(self) -> None:
+        """Outside the link's code. Busy threads may leave no moment without a holder."""
+        if self.resumes:
+            counts, thresholds = gc.get_count(), gc.get_threshold()
+            if 0 < thresholds[0] < counts[0]:
+                gc.collect(int(counts[1] > thresholds[1]))

@@ -10,6 +10,7 @@ from _struct import Struct
 
 HEADER = Struct("<IBBQ")  # Size of the rest, kind, flags, strand.
 REQUEST, RESULT, SAME, RAISED, REFUSED = range(5)  # SAME: the result is the argument at this index.
+ENDED = 5  # A header alone: the thread that began the strand is gone.
 THREADED = 1  # The only flag: frames may now cross on the wire.
 
 # A tag is followed by what its comment lists.

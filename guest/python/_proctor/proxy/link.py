@@ -9,7 +9,8 @@ that, `threads.Exchange` reads the frames and hands each to its strand.
 import posix
 import sys
 from _thread import _count as other_threads
-from _thread import allocate_lock, get_ident
+from _thread import _local, allocate_lock, get_ident
+from itertools import count
 
 from _proctor import bounds, failures
 from _proctor.proxy import format
@@ -36,6 +37,17 @@ def widen_stack(frames: int) -> None:
     sys.setrecursionlimit(sys.getrecursionlimit() + frames)
 
 
+class Strand:
+    """Ends with the thread that holds it. A thread's id would not do: a later one may get it."""
+
+    def __init__(self, link: "Link") -> None:
+        self.link = link
+        self.number = next(link.strand_numbers)
+
+    def __del__(self) -> None:
+        self.link.end_strand(self.number)
+
+
 class Link:
     trusted = False
     room_to_serve = 7  # The frames of the stack that the link itself takes for a nested call.
@@ -50,7 +62,9 @@ class Link:
         self.received = b""
         self.exchange: Exchange | None = None
         self.strands: dict[int, int] = {}  # For the threads that serve one of the other side's.
-        # The threads whose strand has its turn on the other side. A signal's handler may run on one.
+        self.own = _local()  # For the others, the `Strand` that each has begun.
+        self.strand_numbers = count(2 + self.table.parity, 2)
+        # The threads whose strand has its turn on the other side. One may get a signal meanwhile.
         self.waiting: set[int] = set()
         self.pause = Pause()  # Held by each of those, except while it blocks beside other threads.
         self.serving = 0
@@ -111,7 +125,7 @@ class Link:
         thread = get_ident()
         if self.coder == thread or thread in self.waiting:
             raise TypeError("an object of the other process cannot be used here")
-        strand = self.strands.get(thread) or 2 * thread + self.table.parity
+        strand = self.strands.get(thread) or self.own_strand()
         self.send(strand, [format.REQUEST, message])
         interruption: BaseException | None = None
         while True:
@@ -137,6 +151,23 @@ class Link:
             return message[answer]
         raise self.exception_for(kind, answer)
 
+    def own_strand(self) -> int:
+        if not hasattr(self.own, "strand"):
+            self.own.strand = Strand(self)
+        number: int = self.own.strand.number
+        return number
+
+    def end_strand(self, strand: int) -> None:
+        # A fork drops the other threads' strands, which go on in the parent.
+        if posix.getpid() != self.process:
+            return
+        self.start_waiting(get_ident())
+        with self.sending:
+            self.write(bytearray(HEADER.pack(0, format.ENDED, format.THREADED, strand)))
+        self.stop_waiting(get_ident())
+        if self.exchange:
+            self.exchange.mailboxes.pop(strand, None)
+
     def start_waiting(self, thread: int) -> None:
         self.pause.begin(thread)
         self.waiting.add(thread)
@@ -144,6 +175,8 @@ class Link:
     def stop_waiting(self, thread: int) -> None:
         self.waiting.discard(thread)
         self.pause.end(thread)
+        if self.exchange:
+            self.pause.make_up()
 
     def catch_up(self) -> None:
         while self.unheard:
@@ -262,6 +295,8 @@ class Link:
     def read_frame(self) -> "tuple[int, bool, list[Any]]":
         try:
             size, kind, flags, strand = HEADER.unpack(self.read(HEADER.size))
+            if kind == format.ENDED and size == 0:
+                return strand, True, [kind]
             if size > LARGEST_BODY or kind > format.REFUSED or flags > format.THREADED:
                 raise ProtocolError("bytes that are not a frame")
             data = self.read(size)

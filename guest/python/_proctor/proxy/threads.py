@@ -1,6 +1,7 @@
 """Hands frames to their strands, once either side has threads.
 
-Each of the other side's threads gets a thread here, so a call that blocks holds up no other.
+Each of the other side's threads has a twin here for as long as it lives. So a call that blocks
+holds up no other, and a lock or a thread's own variables carry over from one call to the next.
 """
 
 from _queue import SimpleQueue
@@ -14,9 +15,6 @@ if TYPE_CHECKING:
 
     from _proctor.proxy.link import Link
 
-# Past this many, further strands wait for a thread, so as to stay within the limit on processes.
-MOST_SERVERS = 48
-
 
 class Exchange:
     def __init__(self, link: "Link") -> None:
@@ -27,9 +25,7 @@ class Exchange:
         self.mailboxes: dict[int, SimpleQueue[list[Any]]] = {
             strand: SimpleQueue() for strand in link.strands.values()
         }
-        self.backlog: list[tuple[int, list[Any]]] = []
-        self.own_servers = 0
-        self.spare_servers = 0
+        self.twinned: set[int] = set()
 
     def receive(self, strand: int, early: "tuple[int, list[Any]] | None" = None) -> "list[Any]":
         with self.lock:
@@ -60,40 +56,22 @@ class Exchange:
 
     def deliver(self, strand: int, frame: "list[Any]") -> None:
         with self.lock:
-            if strand in self.mailboxes or strand & 1 == self.link.table.parity:
+            if frame[0] == format.ENDED:
+                if strand in self.twinned:
+                    self.twinned.remove(strand)
+                    self.mailboxes.pop(strand).put([])
+            elif strand in self.mailboxes or strand & 1 == self.link.table.parity:
                 self.mailbox(strand).put(frame)
             elif frame[0] != format.REQUEST:
                 self.link.break_off(format.ProtocolError("an answer to no request"))
-            elif self.own_servers < MOST_SERVERS // 2:
-                self.own_servers += 1
-                self.mailbox(strand).put(frame)
-                start_new_thread(self.serve_one_strand, (strand,))
             else:
-                self.backlog.append((strand, frame))
-                if self.spare_servers < MOST_SERVERS // 2:
-                    self.spare_servers += 1
-                    start_new_thread(self.serve_backlog, ())
+                self.twinned.add(strand)
+                self.mailbox(strand).put(frame)
+                start_new_thread(self.be_twin, (strand, self.mailbox(strand)))
 
-    def serve_one_strand(self, strand: int) -> None:
-        """Always on the same thread, so a lock taken in one call can be released in the next."""
+    def be_twin(self, strand: int, mailbox: "SimpleQueue[list[Any]]") -> None:
         self.link.adopt(strand)
-        while True:
-            self.link.serve(strand, self.wait_at(self.mailboxes[strand]))
-
-    def serve_backlog(self) -> None:
-        self.link.start_waiting(get_ident())
-        while True:
-            with self.lock:
-                if not self.backlog:
-                    self.spare_servers -= 1
-                    self.link.strands.pop(get_ident(), None)
-                    break
-                strand, frame = self.backlog.pop(0)
-                mailbox = self.mailbox(strand)
-            self.link.adopt(strand)
+        while frame := self.wait_at(mailbox):
             self.link.serve(strand, frame)
-            with self.lock:
-                del self.mailboxes[strand]
-                if not mailbox.empty():
-                    self.backlog.append((strand, mailbox.get()))
+        del self.link.strands[get_ident()]
         self.link.stop_waiting(get_ident())
