@@ -14,7 +14,7 @@ REHEARSALS = 10  # The interpreter adapts a function after eight runs.
 
 
 def warm_up() -> None:
-    """Fills the interpreter's caches. Each fork would do that, and copy every page that it wrote."""
+    """Fills the interpreter's caches. Each fork would, and copy every page that it wrote."""
     calls = [["words", ["A b", places], []] for places in ([0], [0], [1])]
     for _ in range(REHEARSALS):
         requests, events = posix.pipe(), posix.pipe()
@@ -30,8 +30,10 @@ def run(request: "dict[str, Any]", channel: wire.Channel) -> None:
     plain_only = request.get("plain_only", False)
     try:
         solution = loading.load_solution(request["solution"])
-        channel.send(("ready",))
         imported = dict(vars(solution)) if plain_only else {}
+        if "__all__" in imported:
+            raise bounds.NotPlain  # A star import may fail by it.
+        channel.send(("ready",))
         while call := channel.receive():
             if plain_only:
                 # A test program would still hold the function that it has imported.

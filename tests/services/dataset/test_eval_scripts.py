@@ -78,6 +78,13 @@ def test_what_only_looks_literal_keeps_its_meaning(proctor, body, completion):
     ]
 
 
+def test_literal_tests_with_a_stale_import_judge_nothing(proctor):
+    problem = humaneval(test="from fractions import gcd2\ndef check(f):\n    assert f(1) == 2\n")
+    samples = [{"task_id": problem["task_id"], "completion": "    return 2 * x"}]
+    _, [result] = evaluate(proctor, [problem], samples, code=3)
+    assert result["status"] == "judge_error" and "gcd2" in result["result"]
+
+
 def test_a_rows_tests_may_start_with_a_byte_order_mark(proctor):
     tests = "\ufeffdef test_double():\n    assert double(1) == 2\n"
     texts = ["def double(x): return 2 * x", "def double(x): return x"]

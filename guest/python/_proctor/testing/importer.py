@@ -25,6 +25,18 @@ class Nowhere:
         return None
 
 
+def _exported(module: "ModuleType") -> "set[str]":
+    """The names that a star import may take. Raises AttributeError as that would."""
+    present = set(dir(module))
+    listed = getattr(module, "__all__", None) if "__all__" in present else None
+    if listed is None:
+        return present
+    # A package may list its submodules.
+    for name in () if hasattr(module, "__path__") else set(listed) - present:
+        getattr(module, name)
+    return present.intersection(listed)
+
+
 class TrustedLoader(SourceFileLoader):
     importer: "Importer"
 
@@ -164,7 +176,7 @@ class Importer:
         module, names = sys.modules[name], sys._getframe(1).f_globals
         theirs, paths = self.suite.free_names[filename]
         # Most are the tests' local variables, and asking for each would be a round trip.
-        present = set(dir(module))
+        present = _exported(module)
         source = self.suite.source(filename)
         theirs = theirs | free_names.namesakes(self.suite, source, module, present)
         for each in sorted(theirs & present):

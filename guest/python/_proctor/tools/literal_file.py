@@ -10,7 +10,7 @@ import ast
 import re
 from typing import Any
 
-from _proctor.testing import libraries, star_import
+from _proctor.testing import star_import
 from _proctor.wire import Channel
 
 from .constants import NotConstant
@@ -70,12 +70,10 @@ def _cases(text: str, module: str) -> list[list[Any]]:
 
 
 def _is_harmless(node: ast.Import | ast.ImportFrom, solution: str) -> bool:
+    names = {alias.name for alias in node.names}
     if isinstance(node, ast.ImportFrom):
-        return node.module == "math" and all(
-            hasattr(__import__("math"), n.name) for n in node.names
-        )
-    modules = {alias.name for alias in node.names}
-    return modules <= _HARMLESS_IMPORTS - {solution} and all(map(libraries.is_installed, modules))
+        return node.module == "math" and "*" not in names
+    return names <= _HARMLESS_IMPORTS - {solution}
 
 
 class _Substitution(ast.NodeTransformer):

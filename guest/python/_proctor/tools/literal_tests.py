@@ -8,7 +8,10 @@ from __future__ import annotations
 
 import ast
 import math
+import typing
 from typing import Any, Iterable
+
+from _proctor.testing import libraries
 
 from .constants import NotConstant, Scope, is_plain, keeps_order
 
@@ -42,6 +45,17 @@ def require_compiling(tests: ast.Module) -> None:
         raise NotConstant from error
 
 
+def is_sure_to_work(statement: ast.Import | ast.ImportFrom) -> bool:
+    """Data runs no import, so one that may fail keeps the tests a program."""
+    names = [alias.name for alias in statement.names]
+    if isinstance(statement, ast.Import):
+        return all("." not in name and libraries.is_installed(name) for name in names)
+    module = (
+        None if statement.level else {"math": math, "typing": typing}.get(statement.module or "")
+    )
+    return module is not None and all(name == "*" or hasattr(module, name) for name in names)
+
+
 def has_simple_parameters(function: ast.FunctionDef) -> bool:
     given = function.args
     extras = (given.posonlyargs, given.vararg, given.kwonlyargs, given.kwarg, given.defaults)
@@ -68,6 +82,8 @@ class Reader:
         if isinstance(statement, ast.Assert):
             self._assertion(statement)
         elif isinstance(statement, (ast.Import, ast.ImportFrom)):
+            if not is_sure_to_work(statement):
+                raise NotConstant
             self.scope.run_import(statement)
             for alias in statement.names:
                 self._claim(alias.asname or alias.name.partition(".")[0])

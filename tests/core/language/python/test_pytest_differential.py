@@ -106,3 +106,12 @@ def test_a_file_that_only_looks_like_data_runs(warm_judge, solution, start, chec
     tests = f"{start}\nfrom solution import f\ndef test_f():\n    assert {check}\n"
     got = warm_judge(solution=solution, tests=tests).get("status", "bad_input")
     assert ("failed" if got in ("wrong_answer", "runtime_error") else got) == status
+
+
+@pytest.mark.parametrize("integrity", ["sealed", "shared"])
+@pytest.mark.parametrize(("listed", "passes"), [("f", True), ("g", False), ("fh", False)])
+def test_a_star_import_heeds_all(warm_judge, listed, passes, integrity):
+    solution = f"__all__ = {list(listed)}\ndef f(): return 1\ndef g(): pass"
+    tests = "from solution import *\ndef test_f():\n    assert f() == 1\n"
+    verdict = warm_judge(solution=solution, tests=tests, integrity=integrity)
+    assert verdict["status"] == ("passed" if passes else "wrong_answer")
