@@ -52,6 +52,7 @@ class RealRunner:
         self.jars = sorted((kotlinc.parent.parent / "share/proctor/jars").glob("*.jar"))
         if not self.jars:
             raise Skipped("Kotlin or the usual jars are missing; run ./dev toolchains")
+        bench.folder.chmod(0o755)  # The compiler runs as an unprivileged user.
 
     def passes(self, exercise: Path, with_reference: bool = True) -> bool:
         folder = self.bench.folder / f"{self.language}-{exercise.name}-{with_reference}"
@@ -87,7 +88,6 @@ class RealRunner:
             "--include-classname=.*",
             "--fail-if-no-tests",
         ]
-        # Relative paths, since the folders above may be closed to an unprivileged user.
         user = NOBODY if os.geteuid() == 0 else None
         return all(
             subprocess.run(command, cwd=folder, capture_output=True, user=user).returncode == 0
