@@ -41,12 +41,12 @@ def is_plain(value: Any, seen: set[int]) -> bool:
 
 
 def keeps_order(value: Any) -> bool:
-    """Of plain data. A copy of a set may give its members in another order."""
+    """Of a plain container. A copy of a set may give its members in another order."""
     kind = type(value)
     if kind in (set, frozenset) and len(value) > 1:
         return False
     parts = [*value, *value.values()] if kind is dict else value
-    return kind in _ATOMS or all(type(part) in _ATOMS or keeps_order(part) for part in parts)
+    return all(type(part) in _ATOMS or keeps_order(part) for part in parts)
 
 
 class Scope:

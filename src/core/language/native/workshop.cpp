@@ -55,9 +55,9 @@ bool tells_of_a_kill(const sandbox::Finished& finished) {
                                 "signal: terminated",
                                 "SIGKILL",
                                 "SIGTERM"};
+  if (finished.succeeded()) return false;
   const std::string said = diagnostics(finished);
-  return !finished.succeeded() &&
-         std::ranges::any_of(marks, [&](const char* mark) { return contains(said, mark); });
+  return std::ranges::any_of(marks, [&](const char* mark) { return contains(said, mark); });
 }
 
 }  // namespace

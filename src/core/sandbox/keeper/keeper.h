@@ -38,8 +38,8 @@ class Keeper {
     std::optional<int> wait_status;
     std::optional<Exit::Cause> killed_for;
     bool may_have_ended_itself = false;
-    bool is_exiting =
-        false;  ///< Its listener has hung up, which would end every later poll at once.
+    /// Its listener has hung up, which would end every later poll at once.
+    bool is_exiting = false;
     Seconds reaped_cpu{};
     Usage usage;
     TreeMeter meter;
